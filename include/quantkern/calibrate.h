@@ -1,0 +1,3 @@
+#ifndef QUANTKERN_CALIBRATE_H
+#define QUANTKERN_CALIBRATE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef QUANTKERN_IDST_H
+#define QUANTKERN_IDST_H
+#endif

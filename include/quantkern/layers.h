@@ -1,0 +1,3 @@
+#ifndef QUANTKERN_LAYERS_H
+#define QUANTKERN_LAYERS_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef QUANTKERN_RANGE_H
+#define QUANTKERN_RANGE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef QUANTKERN_REQUANTIZE_H
+#define QUANTKERN_REQUANTIZE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef QUANTKERN_SELF_TEST_H
+#define QUANTKERN_SELF_TEST_H
+#endif

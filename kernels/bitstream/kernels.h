@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_BITSTREAM_H
+#define QNT_KERNELS_BITSTREAM_H
+
+#define QNT_BITSTREAM_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_BLOCKS_H
+#define QNT_KERNELS_BLOCKS_H
+
+#define QNT_BLOCKS_KERNELS(X)
+
+#endif

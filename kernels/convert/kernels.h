@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_CONVERT_H
+#define QNT_KERNELS_CONVERT_H
+
+#define QNT_CONVERT_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_DEPTHWISE_H
+#define QNT_KERNELS_DEPTHWISE_H
+
+#define QNT_DEPTHWISE_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_HISTOGRAM_H
+#define QNT_KERNELS_HISTOGRAM_H
+
+#define QNT_HISTOGRAM_KERNELS(X)
+
+#endif

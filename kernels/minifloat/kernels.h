@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_MINIFLOAT_H
+#define QNT_KERNELS_MINIFLOAT_H
+
+#define QNT_MINIFLOAT_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_MINMAX_H
+#define QNT_KERNELS_MINMAX_H
+
+#define QNT_MINMAX_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_PARAMS_H
+#define QNT_KERNELS_PARAMS_H
+
+#define QNT_PARAMS_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_QUANTIZE_H
+#define QNT_KERNELS_QUANTIZE_H
+
+#define QNT_QUANTIZE_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_RANGE_H
+#define QNT_KERNELS_RANGE_H
+
+#define QNT_RANGE_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_SELECT_H
+#define QNT_KERNELS_SELECT_H
+
+#define QNT_SELECT_KERNELS(X)
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef QNT_KERNELS_SUMMARY_H
+#define QNT_KERNELS_SUMMARY_H
+
+#define QNT_SUMMARY_KERNELS(X)
+
+#endif

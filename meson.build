@@ -1,0 +1,68 @@
+project('quantkern', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2'],
+)
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+
+add_project_arguments('-ffp-contract=off',
+  cc.get_supported_arguments('-Wshadow', '-Wvla', '-Wstrict-prototypes', '-Wundef'),
+  language: 'c')
+
+public_includes = include_directories('include')
+includes = [public_includes, include_directories('.')]
+libm = cc.find_library('m', required: false)
+
+subdir('kernels')
+subdir('quant')
+subdir('dispatch')
+
+libquantkern = both_libraries('quantkern', library_sources,
+  objects: kernel_objects,
+  include_directories: includes,
+  dependencies: libm,
+  c_args: library_args,
+  # Two releases loaded side by side must not call into each other.
+  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+quantkern_dep = declare_dependency(link_with: libquantkern, include_directories: public_includes)
+meson.override_dependency('quantkern', quantkern_dep)
+subdir('packaging')
+
+# Everything below is the suite around the library. A project that embeds the library gets none of it.
+cli_option = get_option('cli').disable_auto_if(meson.is_subproject())
+jansson = dependency('jansson', required: cli_option)
+xxhash = dependency('libxxhash', required: cli_option)
+libzip = dependency('libzip', required: cli_option)
+protobuf_c = dependency('libprotobuf-c', required: cli_option)
+if not (jansson.found() and xxhash.found() and libzip.found() and protobuf_c.found())
+  subdir_done()
+endif
+
+internals_dep = declare_dependency(
+  link_with: libquantkern.get_static_lib(),
+  include_directories: includes,
+  compile_args: '-D_GNU_SOURCE',
+  dependencies: [libm, jansson, xxhash, dependency('threads')],
+)
+
+subdir('support')
+subdir('formats')
+subdir('verify')
+subdir('bench')
+subdir('cli')
+
+quantkern = executable('quantkern', cli_sources,
+  c_args: cli_args,
+  dependencies: [verify_dep, bench_dep],
+  install: true,
+)
+
+subdir('verify/unit')
+subdir('verify/fuzz')

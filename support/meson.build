@@ -1,0 +1,1 @@
+support_dep = internals_dep

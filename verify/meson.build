@@ -1,0 +1,1 @@
+verify_dep = formats_dep

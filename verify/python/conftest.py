@@ -1,0 +1,43 @@
+"""Fixtures that all the Python tests share. QUANTKERN_BUILD names the build folder under test."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build():
+    return Path(os.environ.get("QUANTKERN_BUILD", ROOT / "build")).resolve()
+
+
+@pytest.fixture(scope="session")
+def quantkern(build):
+    """Runs the command, checks its exit status and returns the finished process."""
+
+    def run(*args, status=0, env=None, **options):
+        command = [str(build / "quantkern"), *map(str, args)]
+        environment = {**os.environ, **(env or {})}
+        done = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", env=environment, check=False, **options
+        )
+        assert done.returncode == status, f"{command}\n{done.stdout}\n{done.stderr}"
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def hub_file():
+    """Downloads a file of a public model once, and returns its path in the local cache."""
+    from huggingface_hub import hf_hub_download
+
+    return lambda model, name="model.safetensors": Path(hf_hub_download(model, name))
