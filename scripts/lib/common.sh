@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# What the scripts share. They set $root before they source this.
+
+build=${QUANTKERN_BUILD:-${root:?}/build}
+venv=${QUANTKERN_VENV:-$root/.venv}
+export QUANTKERN_BUILD=$build PATH=$venv/bin:$PATH
+failed_stages=()
+
+say() { printf '== %s\n' "$*" >&2; }
+
+die() {
+    printf '%s: %s\n' "${0##*/}" "$*" >&2
+    exit 2
+}
+
+# A script's help is its opening comment.
+show_help_if_asked() {
+    if [[ ${1-} == -h || ${1-} == --help ]]; then
+        sed -n '1d; /^#/!q; s/^# \{0,1\}//p' "$0"
+        exit 0
+    fi
+}
+
+# stage NAME COMMAND...: runs and times a command. A failure is remembered, so that one run shows them all.
+stage() {
+    local name=$1 start=$SECONDS verdict=ok
+    shift
+    if ! "$@"; then
+        verdict=FAILED
+        failed_stages+=("$name")
+    fi
+    say "$name: $verdict ($((SECONDS - start)) s)"
+}
+
+exit_if_a_stage_failed() {
+    if ((${#failed_stages[@]})); then
+        printf 'FAILED: %s\n' "${failed_stages[@]}" >&2
+        exit 1
+    fi
+}
