@@ -1,0 +1,1 @@
+"""Sets up the Python peers in their fastest single-threaded configuration."""

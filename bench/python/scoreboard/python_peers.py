@@ -1,0 +1,92 @@
+"""Times the jobs in rows/ beside the peers that this interpreter has.
+
+    PYTHONPATH=bench/python python -m scoreboard.python_peers --filter 'quantize*/1Mi'
+
+prints one JSON object for each job and peer.
+"""
+
+import argparse
+import dataclasses
+import fnmatch
+import importlib
+import importlib.util
+import json
+import pkgutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+import rows
+from bindings.library import Array, Library
+from scoreboard.contest import Row
+from scoreboard.measurement import Measurement
+from scoreboard.timing import pin_to_one_cpu, time_pair
+
+
+def find_rows(library: Library) -> Iterator[Row]:
+    for module in pkgutil.iter_modules(rows.__path__):
+        yield from importlib.import_module(f"rows.{module.name}").rows(library)
+
+
+def share_wrong(exact: Array, theirs: Array) -> float:
+    """Values are compared, so the two zeros are equal, and so are all NaNs."""
+    exact, theirs = np.ravel(exact), np.ravel(theirs)
+    if exact.size != theirs.size:
+        raise ValueError(f"the peer gave {theirs.size} outputs in place of {exact.size}")
+    differs = (exact != theirs) & ((exact == exact) | (theirs == theirs))
+    return int(np.count_nonzero(differs)) / exact.size
+
+
+def measure(row: Row, tier: str, wanted: Callable[[str], bool], seconds: float) -> Iterator[Measurement]:
+    contest = row.prepare()
+    ours = contest.ours
+    ours.run()
+    for name, prepare in contest.peers.items():
+        module = name.split()[0]
+        if not wanted(module):
+            continue
+        peer = prepare()
+        peer.run()
+        wrong = share_wrong(ours.output(), peer.output()) if ours.output and peer.output else None
+        paired = time_pair(ours.run, peer.run, seconds)
+        yield Measurement(
+            job=row.job,
+            size=row.size,
+            tier=tier,
+            peer=name,
+            peer_version=str(importlib.import_module(module).__version__),
+            unit=contest.unit,
+            rate=contest.work / paired.ours,
+            peer_rate=contest.work / paired.peer,
+            ratio=paired.ratio,
+            wrong=wrong,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the folder of libquantkern.so")
+    parser.add_argument("--filter", action="append", metavar="GLOB", help="matches JOB or JOB/SIZE")
+    parser.add_argument("--peer", action="append", metavar="MODULE", help="default: all that are installed")
+    parser.add_argument("--isa", help="our tier (default: the best)")
+    parser.add_argument("--seconds", type=float, default=0.2, help="for each job and peer")
+    args = parser.parse_args()
+
+    def wanted(module: str) -> bool:
+        return module in args.peer if args.peer else importlib.util.find_spec(module) is not None
+
+    pin_to_one_cpu()
+    library = Library(args.build)
+    library.set_isa(args.isa)
+    for row in find_rows(library):
+        names = (row.job, f"{row.job}/{row.size}")
+        if any(fnmatch.filter(names, pattern) for pattern in args.filter or ["*"]):
+            for measurement in measure(row, library.isa(), wanted, args.seconds):
+                print(json.dumps(dataclasses.asdict(measurement)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
