@@ -1,0 +1,1 @@
+cli_sources += files('command.c', 'options.c', 'table.c', 'values.c')

@@ -1,0 +1,80 @@
+#include "support/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/text.h"
+
+/* An endless stream must end in a message before it has used up the machine's memory. */
+#define STREAM_LIMIT ((size_t)1 << 30)
+
+static bool read_stream(input_file *input, int descriptor, failure *why) {
+    uint8_t *bytes = NULL;
+    for (size_t capacity = 0;;) {
+        if (input->size == STREAM_LIMIT)
+            return failed(why, "a pipe or device must hold less than %s; save it as a file first",
+                          format_size(STREAM_LIMIT).text);
+        if (input->size == capacity) {
+            capacity = capacity ? 2 * capacity : 65536;
+            bytes = realloc(bytes, capacity);
+            if (!bytes)
+                return failed_memory(why);
+            input->bytes = bytes;
+        }
+        const ssize_t count = read(descriptor, bytes + input->size, capacity - input->size);
+        if (count == 0)
+            return true;
+        if (count > 0)
+            input->size += (size_t)count;
+        else if (errno != EINTR)
+            return failed_errno(why, "cannot read");
+    }
+}
+
+static bool load(input_file *input, int descriptor, failure *why) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return failed_errno(why, "cannot read");
+    if (S_ISREG(status.st_mode) && status.st_size > 0) {
+        const void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+        if (bytes != MAP_FAILED) {
+            *input = (input_file){bytes, (size_t)status.st_size, true};
+            return true;
+        }
+        if (errno != ENODEV)
+            return failed_errno(why, "cannot map");
+    }
+    return read_stream(input, descriptor, why);
+}
+
+bool input_open(input_file *input, const char *path, failure *why) {
+    *input = (input_file){0};
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return failed_errno(why, "%s: cannot open", path);
+    const bool loaded = load(input, descriptor, why);
+    close(descriptor);
+    if (loaded)
+        return true;
+    input_close(input);
+    return failed_in(why, "%s", path);
+}
+
+void input_release(const input_file *input, const void *part, size_t size) {
+    if (!input->mapped || size == 0)
+        return;
+    const size_t lead = (uintptr_t)part % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)part - lead, lead + size, MADV_DONTNEED);
+}
+
+void input_close(input_file *input) {
+    if (input->mapped)
+        munmap((void *)input->bytes, input->size);
+    else
+        free((void *)input->bytes);
+    *input = (input_file){0};
+}

@@ -1,0 +1,36 @@
+/* Output files that appear whole or not at all. Each is written beside its target and renamed at the end, so
+ * an error or a fatal signal leaves no partial file and harms no old one, even one that is being read.
+ * A target that is a device or a pipe is written directly. Failures name the path. */
+#ifndef QNT_SUPPORT_OUTPUT_H
+#define QNT_SUPPORT_OUTPUT_H
+
+#include <stdio.h>
+
+#include "support/failure.h"
+
+typedef struct output_file output_file;
+
+/* Open before long work, so that a bad path fails early. Open, commit and discard on one thread only. */
+output_file *output_open(const char *path, failure *why);
+
+/* For fprintf and the like. output_commit notices any error on it. */
+FILE *output_stream(output_file *output);
+
+bool output_write(output_file *output, const void *bytes, size_t size, failure *why);
+
+/* Unbuffered, and safe from several threads at once. Not for pipes. */
+bool output_write_at(output_file *output, uint64_t offset, const void *bytes, size_t size, failure *why);
+
+/* Puts the file in place. The handle is gone afterwards, whatever the result. */
+bool output_commit(output_file *output, failure *why);
+
+/* The same for several: none is put in place until all are written in full. */
+bool output_commit_all(output_file *const *outputs, size_t count, failure *why);
+
+/* Removes what was written, and frees the handle. Takes NULL. */
+void output_discard(output_file *output);
+
+/* Open, write and commit. */
+bool output_save(const char *path, const void *bytes, size_t size, failure *why);
+
+#endif
