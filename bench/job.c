@@ -1,0 +1,184 @@
+#include "bench/job.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <xxhash.h>
+
+#include "bench/problems/affine.h"
+
+static bench_task *task_of(bench_job *job) { return (bench_task *)job; }
+
+static _Noreturn void abandon(bench_task *task, bench_outcome outcome, const char *cause,
+                              const char *detail) {
+    snprintf(task->failure, sizeof task->failure, "%s%s", cause, detail);
+    longjmp(task->abandon, (int)outcome);
+}
+
+/* An older release refuses the types, options and tiers that came after it. */
+static bench_outcome outcome_of(const bench_task *task, qnt_status status) {
+    const bool too_new = status == QNT_ERROR_TYPE || status == QNT_ERROR_OPTION ||
+                         status == QNT_ERROR_ISA_UNKNOWN || status == QNT_ERROR_ISA_UNSUPPORTED;
+    return task->library && too_new ? BENCH_LACKING : BENCH_BROKEN;
+}
+
+void bench_require(bench_job *job, qnt_status status) {
+    if (status != QNT_OK)
+        abandon(task_of(job), outcome_of(task_of(job), status), qnt_status_string(status), "");
+}
+
+bench_any_function *bench_function(bench_job *job, const char *name, bench_any_function *linked) {
+    bench_task *task = task_of(job);
+    if (!task->library)
+        return linked;
+    void *symbol = dlsym(task->library, name);
+    if (!symbol)
+        abandon(task, BENCH_LACKING, "no function ", name);
+    return (bench_any_function *)symbol;
+}
+
+void *bench_memory(bench_job *job, size_t bytes) {
+    bench_task *task = task_of(job);
+    void *block = NULL;
+    if (task->block_count == BENCH_MAX_BLOCKS || posix_memalign(&block, 64, bytes ? bytes : 1) != 0)
+        abandon(task, BENCH_BROKEN, "out of memory", "");
+    task->blocks[task->block_count++] = block;
+    return memset(block, 0, bytes);
+}
+
+void *bench_state(bench_job *job, size_t bytes) { return task_of(job)->state = bench_memory(job, bytes); }
+
+static const bench_buffer *take(bench_task *task, bench_arena *arena, qnt_type type, size_t n,
+                                bench_values *values, bench_data data) {
+    if (values && data == BENCH_VALUES) {
+        task->takes_values = true;
+        data = task->size->data;
+    }
+    const bench_buffer *buffer = bench_arena_take(arena, type, n, task->size->misaligned, values, data);
+    if (!buffer)
+        abandon(task, BENCH_BROKEN, "too many buffers, too large a buffer, or a broken block", "");
+    return buffer;
+}
+
+const void *bench_input(bench_job *job, qnt_type type, size_t n, bench_data data) {
+    bench_task *task = task_of(job);
+    if (data != BENCH_BITS && qnt_type_describe(type)->kind != QNT_KIND_REAL)
+        abandon(task, BENCH_BROKEN, "only BENCH_BITS can fill ", qnt_type_describe(type)->name);
+    const bench_buffer *buffer = take(task, &task->buffers->inputs, type, n, task->buffers->values, data);
+    job->bytes_read += buffer->bytes;
+    return buffer->data;
+}
+
+void *bench_custom_input(bench_job *job, qnt_type type, size_t n) {
+    bench_task *task = task_of(job);
+    const bench_buffer *buffer = take(task, &task->buffers->inputs, type, n, NULL, BENCH_BITS);
+    job->bytes_read += buffer->bytes;
+    return buffer->data;
+}
+
+const float *bench_source_values(bench_job *job, size_t n) {
+    bench_task *task = task_of(job);
+    return (const float *)take(task, &task->buffers->sources, QNT_FLOAT32, n, task->buffers->values,
+                               BENCH_VALUES)
+        ->data;
+}
+
+void *bench_output(bench_job *job, qnt_type type, size_t n) {
+    bench_task *task = task_of(job);
+    const bench_buffer *buffer = take(task, &task->buffers->outputs, type, n, NULL, BENCH_BITS);
+    job->bytes_written += buffer->bytes;
+    return buffer->data;
+}
+
+float bench_magnitude(const bench_job *job) {
+    return bench_values_magnitude(((const bench_task *)job)->buffers->values);
+}
+
+void bench_offer(bench_job *job, const char *operation, const void *problem, size_t bytes) {
+    bench_task *task = task_of(job);
+    task->problem = memcpy(bench_memory(job, bytes), problem, bytes);
+    task->operation = operation;
+}
+
+void bench_offer_yardstick(bench_job *job, const float *x, size_t n) {
+    bench_task *task = task_of(job);
+    const bench_affine_problem problem = {
+        .input = {x, QNT_FLOAT32, 2, {1, n}},
+        .output_type = QNT_INT8,
+        .output = take(task, &task->buffers->sources, QNT_INT8, n, NULL, BENCH_BITS)->data,
+        .scales = bench_memory(job, sizeof(float)),
+        .zero_points = bench_memory(job, sizeof(int32_t)),
+        .groups = 1,
+    };
+    problem.scales[0] = bench_magnitude(job) / 127;
+    bench_offer(job, "quantize", &problem, sizeof problem);
+    task->yardstick = true;
+}
+
+bench_outcome bench_task_open(bench_task *task) {
+    bench_job *job = &task->job;
+    job->config = task->source->config;
+    job->dims = task->size->dims;
+    job->n = job->dims[0];
+    job->elements = (double)job->n;
+    bench_buffers_rewind(task->buffers);
+    switch (setjmp(task->abandon)) {
+    case 0: break;
+    case BENCH_LACKING: return BENCH_LACKING;
+    default: return BENCH_BROKEN;
+    }
+    task->set_isa = BENCH_FUNCTION(job, qnt_set_isa);
+    bench_require(job, task->set_isa(task->tier));
+    task->call = task->source->set_up(job);
+    if (!task->buffers->outputs.count)
+        abandon(task, BENCH_BROKEN, "the case has no output to check", "");
+    return BENCH_READY;
+}
+
+void bench_task_close(bench_task *task) {
+    if (task->job.tear_down)
+        task->job.tear_down(task->state);
+    task->job.tear_down = NULL;
+    while (task->block_count)
+        free(task->blocks[--task->block_count]);
+}
+
+void bench_clear_outputs(const bench_buffers *buffers) {
+    for (size_t i = 0; i < buffers->outputs.count; i++)
+        memset(buffers->outputs.buffers[i].data, 0, buffers->outputs.buffers[i].bytes);
+}
+
+double bench_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+bench_outcome bench_task_check(bench_task *task, uint64_t *digest, double *nanoseconds) {
+    bench_clear_outputs(task->buffers);
+    const double start = bench_nanoseconds();
+    qnt_status status = task->call(task->state);
+    *nanoseconds = bench_nanoseconds() - start;
+    if (status == QNT_OK && task->job.collect)
+        status = task->job.collect(task->state);
+    if (status != QNT_OK) {
+        snprintf(task->failure, sizeof task->failure, "%s", qnt_status_string(status));
+        return outcome_of(task, status);
+    }
+    const bench_arena *outputs = &task->buffers->outputs;
+    *digest = 0;
+    for (size_t i = 0; i < outputs->count; i++)
+        *digest = XXH3_64bits_withSeed(outputs->buffers[i].data, outputs->buffers[i].bytes, *digest);
+    return BENCH_READY;
+}
+
+void bench_task_select(const bench_task *task) { task->set_isa(task->tier); }
+
+void bench_task_repeat(const bench_task *task, size_t calls) {
+    bench_call *const call = task->call;
+    void *const state = task->state;
+    while (calls--)
+        call(state);
+}

@@ -1,0 +1,55 @@
+/* The harness's side of a job: one case at one size, set up for one tier of one library. */
+#ifndef QNT_BENCH_JOB_H
+#define QNT_BENCH_JOB_H
+
+#include <setjmp.h>
+
+#include "bench/buffers.h"
+
+enum { BENCH_MAX_BLOCKS = 32 };
+
+typedef enum bench_outcome {
+    BENCH_READY,
+    BENCH_LACKING, /* the library lacks a function, a tier or an option */
+    BENCH_BROKEN
+} bench_outcome;
+
+typedef struct bench_task {
+    bench_job job; /* first, so that a set-up's job leads back here */
+
+    /* Filled in by the caller. */
+    const bench_case *source;
+    const bench_size *size;
+    const char *tier;
+    void *library; /* from dlopen, or NULL for the one linked in */
+    bench_buffers *buffers;
+
+    bench_call *call;
+    void *state;
+    __typeof__(qnt_set_isa) *set_isa;
+    bool takes_values; /* it has a BENCH_VALUES input */
+    const char *operation;
+    void *problem;
+    bool yardstick;
+    char failure[160];
+
+    void *blocks[BENCH_MAX_BLOCKS];
+    size_t block_count;
+    jmp_buf abandon;
+} bench_task;
+
+/* Sets the task up; `failure` explains any outcome but BENCH_READY. Close it whatever the outcome. */
+bench_outcome bench_task_open(bench_task *task);
+void bench_task_close(bench_task *task);
+
+/* Makes the first call on zeroed outputs, and gives their digest and the call's duration. */
+bench_outcome bench_task_check(bench_task *task, uint64_t *digest, double *nanoseconds);
+
+/* Chooses the task's tier again, after another task's. */
+void bench_task_select(const bench_task *task);
+void bench_task_repeat(const bench_task *task, size_t calls);
+
+void bench_clear_outputs(const bench_buffers *buffers);
+double bench_nanoseconds(void);
+
+#endif
