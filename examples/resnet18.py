@@ -1,7 +1,7 @@
 """ResNet-18 as an ONNX graph, and photographs to feed it.
 
-The weights are timm's resnet18.a1_in1k (Apache-2.0), downloaded from Hugging Face on first use. The photographs
-come with scikit-image. Run as a script, this writes the model to a file.
+The weights are timm's resnet18.a1_in1k (Apache-2.0), downloaded from Hugging Face on first use. The
+photographs come with scikit-image. Run as a script, this writes the model to a file.
 """
 
 import argparse
