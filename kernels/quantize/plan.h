@@ -1,0 +1,22 @@
+/* What the 8-bit loop is specialised on. Every field is a constant by the time that loop is compiled. */
+#ifndef QNT_KERNELS_QUANTIZE_PLAN_H
+#define QNT_KERNELS_QUANTIZE_PLAN_H
+
+#include "kernels/affine.h"
+
+enum {
+    QNT_PREPARED = 1024,      /* rows or columns whose parameters are worked out at a time */
+    QNT_CHECKED_BLOCK = 2048, /* elements between checks for NaN, and so the most that is done twice */
+    QNT_FEWEST_FAST_ROWS = 4  /* with fewer, preparing each column costs more than dividing */
+};
+
+typedef struct qnt_quantize_plan {
+    qnt_type real, code;
+    qnt_layout layout;
+    bool reciprocal;
+    bool offset;  /* some zero point may not be 0 */
+    bool limited; /* the limits may be narrower than the code type's */
+    qnt_tile_fn *careful;
+} qnt_quantize_plan;
+
+#endif
