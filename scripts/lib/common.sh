@@ -32,6 +32,16 @@ stage() {
     say "$name: $verdict ($((SECONDS - start)) s)"
 }
 
+# compile FOLDER [TARGET...]: a log gets the compiler's messages, without a line for each file.
+compile() {
+    local ninja=(ninja -j "${QUANTKERN_JOBS:-$(getconf _NPROCESSORS_ONLN)}" -C "$@")
+    if [[ -t 1 ]]; then
+        "${ninja[@]}"
+    else
+        "${ninja[@]}" -k 0 | sed '/^\[[0-9/]*\] /d; /^ninja: Entering/d; /^ninja: no work/d'
+    fi
+}
+
 exit_if_a_stage_failed() {
     if ((${#failed_stages[@]})); then
         printf 'FAILED: %s\n' "${failed_stages[@]}" >&2

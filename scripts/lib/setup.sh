@@ -60,6 +60,13 @@ install_python_packages() {
     echo "$pins" >"$venv/installed"
 }
 
+# The charts need only a small part of requirements.txt.
+install_chart_packages() {
+    "$venv/bin/python" -c 'import matplotlib' 2>/dev/null && return
+    say "installing matplotlib into $venv"
+    pip_install matplotlib -c "$root/requirements.txt" -c "$root/scripts/lib/constraints.txt"
+}
+
 ensure_meson() {
     command -v meson >/dev/null && command -v ninja >/dev/null && return
     say "installing Meson and Ninja into $venv"
@@ -76,11 +83,7 @@ build_project() {
         meson setup $again "$@" "$build" "$root" | sed -n '/ERROR\|WARNING\|full log/p' || return
         echo "$lacking" >"$build/lacking"
     fi
-    if [[ -t 1 ]]; then
-        ninja -C "$build"
-    else
-        ninja -C "$build" -k 0 | sed '/^\[[0-9/]*\] /d; /^ninja: Entering/d'
-    fi
+    compile "$build"
 }
 
 require_command() {
