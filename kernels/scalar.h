@@ -82,13 +82,23 @@ QNT_INLINE float qnt_f32_round(float x, bool ties_away) {
     return qnt_f32_with_sign_of(ties_away && magnitude - even == 0.5F ? even + 1 : even, x);
 }
 
+/* By bits, since a branch on the sign of real data is mispredicted half the time. */
+QNT_INLINE double qnt_f64_with_sign_of(double magnitude, double sign) {
+    uint64_t bits[2];
+    memcpy(&bits[0], &magnitude, sizeof magnitude);
+    memcpy(&bits[1], &sign, sizeof sign);
+    bits[0] = (bits[0] & INT64_MAX) | (bits[1] & ~(uint64_t)INT64_MAX);
+    memcpy(&magnitude, &bits[0], sizeof magnitude);
+    return magnitude;
+}
+
 QNT_INLINE double qnt_f64_round(double x, bool ties_away) {
-    const double magnitude = qnt_f64_unfused(x < 0 ? -x : x);
+    const double magnitude = qnt_f64_unfused(qnt_f64_with_sign_of(x, 1));
     if (!(magnitude < 0x1p52))
         return x;
     const double even = qnt_f64_unfused(magnitude + 0x1p52) - 0x1p52;
     const double rounded = ties_away && magnitude - even == 0.5 ? even + 1 : even;
-    return x < 0 ? -rounded : rounded;
+    return qnt_f64_with_sign_of(rounded, x);
 }
 
 QNT_INLINE float qnt_f32_from_f16(uint16_t half) {

@@ -1,0 +1,1 @@
+library_sources += files('arrays.c', 'constants.c', 'shrink.c', 'values.c')

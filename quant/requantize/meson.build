@@ -1,0 +1,1 @@
+library_sources += files('job.c', 'params.c', 'requantize.c')
