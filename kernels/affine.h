@@ -19,6 +19,11 @@ typedef struct qnt_tile {
     bool beyond_cache; /* a hint: the whole job is larger than the last cache */
 } qnt_tile;
 
+/* Whether n elements outgrow the last cache of a typical CPU. */
+QNT_INLINE bool qnt_is_beyond_cache(size_t n, qnt_type type) {
+    return n >= ((size_t)32 << 20) / qnt_element_size(type);
+}
+
 typedef void qnt_tile_fn(const void *in, void *out, const qnt_tile *tile);
 
 typedef enum qnt_layout { QNT_BY_ROW, QNT_BY_COLUMN } qnt_layout;

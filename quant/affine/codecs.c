@@ -1,0 +1,42 @@
+#include "quant/affine/codecs.h"
+
+_Static_assert(QNT_FLOAT16 == QNT_FLOAT32 + 1 && QNT_BFLOAT16 == QNT_FLOAT32 + 2 &&
+                   QNT_FLOAT64 == QNT_FLOAT32 + 3,
+               "the rows below are in this order");
+
+#define QNT_BOTH_LAYOUTS(verb, types) \
+    { [QNT_BY_ROW] = QNT_SLOT(verb##_##types), [QNT_BY_COLUMN] = QNT_SLOT(verb##_columns_##types) }
+
+const qnt_real_codec *qnt_real_codec_of(qnt_type real) {
+    static const qnt_real_codec codecs[QNT_REAL_TYPES] = {
+        {0, 0, QNT_BOTH_LAYOUTS(minmax, f32), QNT_SLOT(count_nonfinite_f32)},
+        {QNT_SLOT(convert_f16_f32), QNT_SLOT(convert_f32_f16), QNT_BOTH_LAYOUTS(minmax, f16),
+         QNT_SLOT(count_nonfinite_f16)},
+        {QNT_SLOT(convert_bf16_f32), QNT_SLOT(convert_f32_bf16), QNT_BOTH_LAYOUTS(minmax, bf16),
+         QNT_SLOT(count_nonfinite_bf16)},
+        {QNT_SLOT(convert_f64_f32), QNT_SLOT(convert_f32_f64), {0}, 0},
+    };
+    return &codecs[qnt_real_index(real)];
+}
+
+#define QNT_FROM_F32(code)                                \
+    .quantize = {QNT_BOTH_LAYOUTS(quantize, f32_##code)}, \
+    .dequantize = {QNT_BOTH_LAYOUTS(dequantize, code##_f32)}
+#define QNT_FROM_F32_F16_BF16(code)                                                                    \
+    .quantize = {QNT_BOTH_LAYOUTS(quantize, f32_##code), QNT_BOTH_LAYOUTS(quantize, f16_##code),       \
+                 QNT_BOTH_LAYOUTS(quantize, bf16_##code)},                                             \
+    .dequantize = {QNT_BOTH_LAYOUTS(dequantize, code##_f32), QNT_BOTH_LAYOUTS(dequantize, code##_f16), \
+                   QNT_BOTH_LAYOUTS(dequantize, code##_bf16)}
+#define QNT_FUSED_FAKE .fake_quantize = QNT_BOTH_LAYOUTS(fake_quantize, f32)
+
+const qnt_codec *qnt_codec_of(qnt_type code) {
+    static const qnt_codec codecs[] = {
+        [QNT_INT8] = {QNT_FROM_F32_F16_BF16(i8), QNT_FUSED_FAKE},
+        [QNT_UINT8] = {QNT_FROM_F32_F16_BF16(u8), QNT_FUSED_FAKE},
+        [QNT_INT16] = {QNT_FROM_F32(i16), QNT_FUSED_FAKE},
+        [QNT_UINT16] = {QNT_FROM_F32(u16), QNT_FUSED_FAKE},
+        [QNT_INT32] = {QNT_FROM_F32(i32)},
+    };
+    return (size_t)code < sizeof codecs / sizeof codecs[0] && codecs[code].quantize[0][0] ? &codecs[code]
+                                                                                          : NULL;
+}

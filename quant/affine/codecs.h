@@ -1,0 +1,42 @@
+/* The kernels behind each type. A new code type is a row here. */
+#ifndef QNT_QUANT_AFFINE_CODECS_H
+#define QNT_QUANT_AFFINE_CODECS_H
+
+#include "dispatch/dispatch.h"
+#include "kernels/affine.h"
+
+/* A kernel's place in any tier's table, or 0 for none. */
+typedef uint16_t qnt_slot;
+#define QNT_SLOT(name) ((qnt_slot)offsetof(qnt_kernels, name))
+
+#define QNT_DEFINE_SLOT_READER(name, type)                                                 \
+    static inline type *name(const qnt_kernels *kernels, qnt_slot slot) {                  \
+        return slot ? *(type *const *)(const void *)((const char *)kernels + slot) : NULL; \
+    }
+QNT_DEFINE_SLOT_READER(qnt_tile_kernel, qnt_tile_fn)
+QNT_DEFINE_SLOT_READER(qnt_convert_kernel, qnt_convert_fn)
+QNT_DEFINE_SLOT_READER(qnt_minmax_kernel, qnt_minmax_fn)
+QNT_DEFINE_SLOT_READER(qnt_count_kernel, qnt_count_fn)
+
+enum { QNT_REAL_TYPES = 4, QNT_LAYOUTS = 2 };
+
+static inline size_t qnt_real_index(qnt_type real) { return (size_t)(real - QNT_FLOAT32); }
+
+typedef struct qnt_real_codec {
+    qnt_slot to_f32, from_f32;
+    qnt_slot minmax[QNT_LAYOUTS], count_nonfinite;
+} qnt_real_codec;
+
+/* Float32 must have kernels. Another real type without its own is converted on the way. */
+typedef struct qnt_codec {
+    qnt_slot quantize[QNT_REAL_TYPES][QNT_LAYOUTS], dequantize[QNT_REAL_TYPES][QNT_LAYOUTS];
+    qnt_slot fake_quantize[QNT_LAYOUTS]; /* of float32; without it, the two above run in turn */
+    qnt_slot pack, unpack;               /* for codes under 8 bits, which the others see as bytes */
+} qnt_codec;
+
+const qnt_real_codec *qnt_real_codec_of(qnt_type real);
+
+/* NULL if the type is not one of codes. */
+const qnt_codec *qnt_codec_of(qnt_type code);
+
+#endif

@@ -1,0 +1,19 @@
+/* Scales and zero points from ranges. */
+#ifndef QNT_QUANT_AFFINE_PARAMS_H
+#define QNT_QUANT_AFFINE_PARAMS_H
+
+#include "quant/affine/ranges.h"
+
+typedef struct qnt_param_arrays {
+    const qnt_affine_job *job;
+    float *scales;
+    int32_t *zero_points; /* may be NULL */
+} qnt_param_arrays;
+
+/* Whether parameters can be computed for the job, and stored there. */
+qnt_status qnt_check_param_arrays(const qnt_param_arrays *arrays);
+
+/* Its context is a qnt_param_arrays. */
+qnt_range_sink qnt_store_params;
+
+#endif

@@ -1,0 +1,142 @@
+#include "quant/affine/pass.h"
+
+#include "quant/parallel.h"
+
+static void choose_tile_kernels(const qnt_affine_job *job, const qnt_slot slots[QNT_LAYOUTS],
+                                qnt_tile_fn *chosen[QNT_LAYOUTS]) {
+    chosen[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, slots[QNT_BY_ROW]);
+    chosen[QNT_BY_COLUMN] = qnt_tile_kernel(job->kernels, slots[QNT_BY_COLUMN]);
+}
+
+/* `stage` is 0 if the kernels take the type as it is. */
+static qnt_pass_side side_of_reals(const qnt_affine_job *job, qnt_type real, qnt_slot stage) {
+    const size_t bytes = qnt_element_size(real);
+    return (qnt_pass_side){qnt_convert_kernel(job->kernels, stage), 8 * bytes, stage ? sizeof(float) : bytes};
+}
+
+static qnt_pass_side side_of_codes(const qnt_affine_job *job, qnt_slot stage) {
+    const size_t bits = (size_t)job->coding.info->bits;
+    return (qnt_pass_side){qnt_convert_kernel(job->kernels, stage), bits, qnt_divide_up(bits, 8)};
+}
+
+static qnt_pass start_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
+                           void *out) {
+    return (qnt_pass){.in = job->tensor->data,
+                      .out = out,
+                      .grouping = &job->grouping,
+                      .params = {.scales = scales, .zero_points = zero_points, .rule = job->coding.rule}};
+}
+
+qnt_pass qnt_quantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
+                           void *codes) {
+    const qnt_codec *codec = job->coding.codec;
+    const qnt_type real = job->tensor->type;
+    const bool direct = codec->quantize[qnt_real_index(real)][QNT_BY_ROW];
+    qnt_pass pass = start_pass(job, scales, zero_points, codes);
+    pass.from = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->to_f32);
+    pass.to = side_of_codes(job, codec->pack);
+    choose_tile_kernels(job, codec->quantize[direct ? qnt_real_index(real) : 0], pass.kernel);
+    return pass;
+}
+
+qnt_pass qnt_dequantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
+                             qnt_type real, void *x) {
+    const qnt_codec *codec = job->coding.codec;
+    const bool direct = codec->dequantize[qnt_real_index(real)][QNT_BY_ROW];
+    qnt_pass pass = start_pass(job, scales, zero_points, x);
+    pass.from = side_of_codes(job, codec->unpack);
+    pass.to = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->from_f32);
+    choose_tile_kernels(job, codec->dequantize[direct ? qnt_real_index(real) : 0], pass.kernel);
+    pass.params.beyond_cache = direct && qnt_is_beyond_cache(job->grouping.elements, real);
+    return pass;
+}
+
+qnt_pass qnt_fake_quantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
+                                void *y) {
+    const qnt_codec *codec = job->coding.codec;
+    const qnt_type real = job->tensor->type;
+    qnt_pass pass = start_pass(job, scales, zero_points, y);
+    pass.from = side_of_reals(job, real, qnt_real_codec_of(real)->to_f32);
+    pass.to = side_of_reals(job, real, qnt_real_codec_of(real)->from_f32);
+    if (codec->fake_quantize[QNT_BY_ROW]) {
+        choose_tile_kernels(job, codec->fake_quantize, pass.kernel);
+    } else {
+        choose_tile_kernels(job, codec->quantize[0], pass.kernel);
+        choose_tile_kernels(job, codec->dequantize[0], pass.then);
+    }
+    return pass;
+}
+
+/* `in` and `out` point at element `begin`. `between` carries codes from one kernel to the next. */
+static void run_pass_kernels(const qnt_pass *pass, const char *in, char *out, size_t begin, size_t end,
+                             void *between) {
+    QNT_FOR_EACH_PIECE(piece, pass->grouping, begin, end) {
+        qnt_tile tile = pass->params;
+        tile.rows = piece.rows;
+        tile.columns = piece.columns;
+        tile.scales += piece.group;
+        tile.zero_points = tile.zero_points ? tile.zero_points + piece.group : NULL;
+        const void *source = in + (piece.begin - begin) * pass->from.kernel_bytes;
+        void *target = out + (piece.begin - begin) * pass->to.kernel_bytes;
+        qnt_tile_fn *then = pass->then[piece.layout];
+        pass->kernel[piece.layout](source, then ? between : target, &tile);
+        if (then)
+            then(between, target, &tile);
+    }
+}
+
+static size_t stored_offset(qnt_pass_side side, size_t element) {
+    return side.stored_bits < 8 ? element / (8 / side.stored_bits) : element * (side.stored_bits / 8);
+}
+
+QNT_NOINLINE void run_pass_in_stages(const qnt_pass *pass, size_t begin, size_t end) {
+    _Alignas(64) char staged_in[QNT_STAGE * sizeof(float)], between[QNT_STAGE * sizeof(float)],
+        staged_out[QNT_STAGE * sizeof(float)];
+    for (; begin < end; begin += QNT_STAGE) {
+        const size_t n = qnt_min_size(QNT_STAGE, end - begin);
+        const char *in = (const char *)pass->in + stored_offset(pass->from, begin);
+        char *out = (char *)pass->out + stored_offset(pass->to, begin);
+        if (pass->from.stage)
+            pass->from.stage(in, staged_in, n);
+        run_pass_kernels(pass, pass->from.stage ? staged_in : in, pass->to.stage ? staged_out : out, begin,
+                         begin + n, between);
+        if (pass->to.stage)
+            pass->to.stage(staged_out, out, n);
+    }
+}
+
+void qnt_run_pass_part(const qnt_pass *pass, size_t begin, size_t end) {
+    if (pass->from.stage || pass->to.stage || pass->then[QNT_BY_ROW])
+        run_pass_in_stages(pass, begin, end);
+    else
+        run_pass_kernels(pass, (const char *)pass->in + begin * pass->from.kernel_bytes,
+                         (char *)pass->out + begin * pass->to.kernel_bytes, begin, end, NULL);
+}
+
+static void run_pass_span(void *pass, size_t begin, size_t end) { qnt_run_pass_part(pass, begin, end); }
+
+static void run_pass_spans(qnt_pass pass, const qnt_threads *threads) {
+    qnt_run_spans(threads, pass.grouping->elements, QNT_TASK_ELEMENTS, run_pass_span, &pass);
+}
+
+QNT_NOINLINE void run_pass_on_pattern(qnt_pass pass, const qnt_grouping *pattern,
+                                      const qnt_threads *threads) {
+    float scales[QNT_WIDEST_PATTERN];
+    int32_t zero_points[QNT_WIDEST_PATTERN];
+    QNT_FOR_EACH_IN_PATTERN(pass.grouping, pattern, column, group, {
+        scales[column] = pass.params.scales[group];
+        zero_points[column] = qnt_tile_zero_point(&pass.params, group);
+    })
+    pass.grouping = pattern;
+    pass.params.scales = scales;
+    pass.params.zero_points = pass.params.zero_points ? zero_points : NULL;
+    run_pass_spans(pass, threads);
+}
+
+void qnt_run_pass(const qnt_pass *pass, const qnt_threads *threads) {
+    qnt_grouping pattern;
+    if (qnt_find_pattern(pass->grouping, &pattern))
+        run_pass_on_pattern(*pass, &pattern, threads);
+    else
+        run_pass_spans(*pass, threads);
+}
