@@ -1,0 +1,2 @@
+cli_sources += files('cpu.c', 'list.c')
+cli_commands += ['cpu', 'list']

@@ -1,0 +1,6 @@
+{"convert_f16_f32", "4b973efc299ced4c"},
+{"convert_bf16_f32", "e37a19c68e119466"},
+{"convert_f64_f32", "dd82b3a4ca5fd8a7"},
+{"convert_f32_f16", "4a857357ed15e907"},
+{"convert_f32_bf16", "5b740cab9ecf1e87"},
+{"convert_f32_f64", "b76c1b6961d69ca1"},
