@@ -21,8 +21,8 @@ foreach tier, flags : tier_flags
       include_directories: includes,
       c_args: ['-DQNT_TIER=' + tier, '-DQNT_EMULATED', cc.get_supported_arguments('-Wno-psabi')],
       implicit_include_directories: false,
-      # Their speed does not matter, and SIMDe is slow to optimise.
-      override_options: ['optimization=1', 'debug=false'],
+      # SIMDe is slow to parse and to optimise, and their speed hardly matters.
+      override_options: ['unity=on', 'unity_size=100', 'optimization=g', 'debug=false'],
     ).extract_all_objects(recursive: false)
   endif
 endforeach

@@ -52,6 +52,9 @@ QNT_FILL2(_mm512_slli_epi32, __m512i, u32, __m512i, int, a.u32[i] << b.i32[0])
 QNT_FILL2(_mm512_srli_epi32, __m512i, u32, __m512i, int, a.u32[i] >> b.i32[0])
 #undef _mm512_srai_epi32
 QNT_FILL2(_mm512_srai_epi32, __m512i, i32, __m512i, int, a.i32[i] >> b.i32[0])
+#undef _mm512_madd_epi16
+QNT_FILL2(_mm512_madd_epi16, __m512i, u32, __m512i, __m512i,
+          (uint32_t)(a.i16[2 * i] * b.i16[2 * i]) + (uint32_t)(a.i16[2 * i + 1] * b.i16[2 * i + 1]))
 #undef _mm512_castsi128_si512
 QNT_FILL1(_mm512_castsi128_si512, __m512i, i32, __m128i, i < 4 ? a.i32[i] : -1)
 #undef _mm512_castsi256_si512
