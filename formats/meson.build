@@ -1,4 +1,5 @@
 format_sources = []
+format_headers = [] # generated ones
 subdir('tensors')
 subdir('calibration')
 subdir('mnn')
@@ -6,5 +7,6 @@ subdir('results')
 
 formats_dep = declare_dependency(
   link_with: static_library('formats', format_sources, dependencies: [support_dep, libzip, protobuf_c]),
+  sources: format_headers,
   dependencies: [support_dep, libzip, protobuf_c],
 )

@@ -1,4 +1,4 @@
-verify_sources += files('arguments.c', 'compare.c', 'ops.c', 'results.c')
+verify_sources += files('arguments.c', 'compare.c', 'mnn_summary.c', 'ops.c', 'results.c')
 
 # NAME.c defines `const op_row NAME_ops[]`.
 op_sets = []
