@@ -94,7 +94,9 @@ bool bench_name_matches(const char *const *globs, size_t count, const char *fami
 
 static bool filter_names_size(const bench_selection *selection, const bench_size *size) {
     for (size_t i = 0; i < selection->filter_count; i++) {
-        if (strstr(selection->filters[i], size->name))
+        const char *found = strstr(selection->filters[i], size->name);
+        if (found && found > selection->filters[i] && strchr("/*", found[-1]) &&
+            strchr(":*", found[strlen(size->name)]))
             return true;
     }
     return false;
@@ -173,8 +175,10 @@ static size_t list_workloads(const bench_selection *selection, bench_workload *w
     return count;
 }
 
+size_t bench_count(const bench_selection *selection) { return list_workloads(selection, NULL); }
+
 bool bench_select(const bench_selection *selection, bench_workload **workloads, size_t *count) {
-    *count = list_workloads(selection, NULL);
+    *count = bench_count(selection);
     *workloads = calloc(*count + 1, sizeof **workloads);
     if (*workloads)
         list_workloads(selection, *workloads);

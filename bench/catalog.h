@@ -35,6 +35,8 @@ typedef struct bench_workload {
     qnt_tier_set tiers;
 } bench_workload;
 
+size_t bench_count(const bench_selection *selection);
+
 /* Gives an array to free, or false if out of memory. */
 bool bench_select(const bench_selection *selection, bench_workload **workloads, size_t *count);
 

@@ -113,8 +113,7 @@ void bench_offer_yardstick(bench_job *job, const float *x, size_t n) {
         .groups = 1,
     };
     problem.scales[0] = bench_magnitude(job) / 127;
-    bench_offer(job, "quantize", &problem, sizeof problem);
-    task->yardstick = true;
+    task->yardstick = memcpy(bench_memory(job, sizeof problem), &problem, sizeof problem);
 }
 
 bench_outcome bench_task_open(bench_task *task) {
@@ -150,17 +149,20 @@ void bench_clear_outputs(const bench_buffers *buffers) {
         memset(buffers->outputs.buffers[i].data, 0, buffers->outputs.buffers[i].bytes);
 }
 
-double bench_nanoseconds(void) {
+static double read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-bench_outcome bench_task_check(bench_task *task, uint64_t *digest, double *nanoseconds) {
+double bench_real_time(void) { return read_clock(CLOCK_MONOTONIC); }
+double bench_cpu_time(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+
+bench_outcome bench_task_check(bench_task *task, uint64_t *digest) {
     bench_clear_outputs(task->buffers);
-    const double start = bench_nanoseconds();
+    const bench_clocks start = {bench_real_time(), bench_cpu_time()};
     qnt_status status = task->call(task->state);
-    *nanoseconds = bench_nanoseconds() - start;
+    task->first_call = (bench_clocks){bench_real_time() - start.real, bench_cpu_time() - start.cpu};
     if (status == QNT_OK && task->job.collect)
         status = task->job.collect(task->state);
     if (status != QNT_OK) {

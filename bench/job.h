@@ -14,6 +14,11 @@ typedef enum bench_outcome {
     BENCH_BROKEN
 } bench_outcome;
 
+/* In nanoseconds. */
+typedef struct bench_clocks {
+    double real, cpu;
+} bench_clocks;
+
 typedef struct bench_task {
     bench_job job; /* first, so that a set-up's job leads back here */
 
@@ -30,7 +35,8 @@ typedef struct bench_task {
     bool takes_values; /* it has a BENCH_VALUES input */
     const char *operation;
     void *problem;
-    bool yardstick;
+    void *yardstick; /* a "quantize" problem, or NULL */
+    bench_clocks first_call;
     char failure[160];
 
     void *blocks[BENCH_MAX_BLOCKS];
@@ -42,14 +48,17 @@ typedef struct bench_task {
 bench_outcome bench_task_open(bench_task *task);
 void bench_task_close(bench_task *task);
 
-/* Makes the first call on zeroed outputs, and gives their digest and the call's duration. */
-bench_outcome bench_task_check(bench_task *task, uint64_t *digest, double *nanoseconds);
+/* Makes the first call on zeroed outputs, and gives their digest. */
+bench_outcome bench_task_check(bench_task *task, uint64_t *digest);
 
 /* Chooses the task's tier again, after another task's. */
 void bench_task_select(const bench_task *task);
 void bench_task_repeat(const bench_task *task, size_t calls);
 
 void bench_clear_outputs(const bench_buffers *buffers);
-double bench_nanoseconds(void);
+
+/* In nanoseconds. The calling thread's CPU time leaves out other processes, but costs a system call. */
+double bench_real_time(void);
+double bench_cpu_time(void);
 
 #endif

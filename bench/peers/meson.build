@@ -1,4 +1,4 @@
-peers_option = get_option('peers').disable_auto_if(get_option('bench').disabled() or meson.is_subproject())
+peers_option = get_option('peers')
 if peers_option.disabled()
   subdir_done()
 endif

@@ -1,0 +1,95 @@
+/* Enters the peers that take a workload's problem, and counts their outputs that differ from exact. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/timing/race.h"
+
+static size_t extent_of(const bench_arena *outputs) {
+    const bench_buffer *last = &outputs->buffers[outputs->count - 1];
+    return (size_t)(last->data - outputs->start) + last->bytes;
+}
+
+static size_t count_differing(const uint8_t *a, const uint8_t *b, size_t bytes, size_t width) {
+    const size_t stretch = 64 * width;
+    size_t count = 0;
+    for (size_t start = 0; start < bytes; start += stretch) {
+        const size_t end = start + stretch < bytes ? start + stretch : bytes;
+        if (memcmp(a + start, b + start, end - start) == 0)
+            continue;
+        for (size_t at = start; at < end; at += width)
+            count += memcmp(a + at, b + at, width) != 0;
+    }
+    return count;
+}
+
+/* Codes of under 8 bits count by the byte. */
+static void check_outputs(race_peer *peer, const bench_arena *outputs, const uint8_t *exact) {
+    for (const bench_buffer *buffer = outputs->buffers; buffer < outputs->buffers + outputs->count;
+         buffer++) {
+        const size_t width = (size_t)(qnt_type_describe(buffer->type)->bits + 7) / 8;
+        peer->differing +=
+            count_differing(buffer->data, exact + (buffer->data - outputs->start), buffer->bytes, width);
+        peer->outputs += buffer->bytes / width;
+    }
+}
+
+static void repeat_peer(const void *context, size_t calls) {
+    const race_peer *peer = context;
+    while (calls--)
+        peer->adapter->run(peer->state);
+}
+
+static bool enter_adapter(race *r, const bench_peer *module, const bench_adapter *adapter,
+                          const uint8_t *exact, failure *why) {
+    const bench_task *task = &r->tiers[0].task;
+    if (strcmp(adapter->operation, r->yardstick ? "quantize" : task->operation) != 0)
+        return true;
+    if (r->peer_count == RACE_MAX_PEERS)
+        return failed(why, "more than %d peers", RACE_MAX_PEERS);
+    void *state = adapter->prepare(r->yardstick ? task->yardstick : task->problem);
+    if (!state)
+        return true;
+    race_peer *peer = &r->peers[r->peer_count++];
+    *peer = (race_peer){module, adapter, state, .timing = {.repeat = repeat_peer, .context = peer}};
+
+    bench_clear_outputs(task->buffers);
+    if (!adapter->run(state) || (adapter->collect && !adapter->collect(state)))
+        return failed(why, "the peer %s failed", module->library);
+    if (exact)
+        check_outputs(peer, &task->buffers->outputs, exact);
+
+    /* Its first call may have generated code, so the second is the one to go by. */
+    const double start = bench_cpu_time();
+    repeat_peer(peer, 1);
+    race_schedule(r, &peer->timing, bench_cpu_time() - start);
+    return true;
+}
+
+static bool enter_adapters(race *r, const uint8_t *exact, failure *why) {
+    const peer_set *peers = r->rules->peers;
+    for (size_t i = 0; i < peers->count; i++) {
+        for (size_t k = 0; peers->versions[i] && k < peers->modules[i]->count; k++) {
+            if (!enter_adapter(r, peers->modules[i], &peers->modules[i]->adapters[k], exact, why))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool enter_rivals(race *r, failure *why) {
+    const bench_arena *outputs = &r->rules->buffers->outputs;
+    uint8_t *exact = malloc(extent_of(outputs) + 1);
+    if (!exact)
+        return failed_memory(why);
+    const bool ok = enter_adapters(r, memcpy(exact, outputs->start, extent_of(outputs)), why);
+    free(exact);
+    return ok;
+}
+
+bool race_enter_peers(race *r, failure *why) {
+    const bench_task *task = &r->tiers[0].task;
+    if (peers_do(r->rules->peers, task->operation) && !enter_rivals(r, why))
+        return false;
+    r->yardstick = task->yardstick && !r->peer_count;
+    return !r->yardstick || enter_adapters(r, NULL, why);
+}

@@ -1,0 +1,33 @@
+/* Results files: Google Benchmark's JSON with more fields. docs/benchmarks.md lists them. */
+#ifndef QNT_FORMATS_RESULTS_RESULTS_H
+#define QNT_FORMATS_RESULTS_RESULTS_H
+
+#include "support/json.h"
+
+#define RESULTS_FORMAT "quantkern-results"
+#define RESULTS_VERSION 1
+#define RESULTS_NAME_LIMIT 128 /* a row's name is shorter than this */
+
+/* Whether the document is one that this release understands. If so, the accessors below are safe on it. */
+bool results_check(const json_t *results, failure *why);
+
+/* A checked document. A failure names the path. */
+json_t *results_read(const char *path, failure *why);
+
+/* One line for each row, and four digits for each number. False only without memory. */
+bool results_print(FILE *stream, const json_t *results);
+
+static inline json_t *results_context(const json_t *results) { return json_object_get(results, "context"); }
+static inline json_t *results_rows(const json_t *results) { return json_object_get(results, "benchmarks"); }
+
+/* The parts of a row's name. The runner is a tier or a peer. */
+typedef struct results_name {
+    char kernel[RESULTS_NAME_LIMIT], runner[RESULTS_NAME_LIMIT], size[RESULTS_NAME_LIMIT];
+} results_name;
+results_name results_row_name(const json_t *row);
+
+/* A field of a row or the context: "" or 0 if it is absent. */
+const char *results_text(const json_t *object, const char *key);
+double results_number(const json_t *object, const char *key);
+
+#endif
