@@ -110,7 +110,7 @@ static bool wants_size(const bench_selection *selection, const bench_case *sourc
     if (standard && (source->flags & BENCH_IN_CACHE) && index >= IN_CACHE_SIZES)
         return false;
     if (selection->purpose == BENCH_FOR_PAIRING)
-        return selection->quick ? standard && index < IN_CACHE_SIZES : !sizes[index].large;
+        return !sizes[index].large && (!selection->quick || index < IN_CACHE_SIZES);
     return !sizes[index].large || !selection->quick || (source->flags & BENCH_HEADLINE);
 }
 

@@ -131,7 +131,8 @@ bench_outcome bench_task_open(bench_task *task) {
     task->set_isa = BENCH_FUNCTION(job, qnt_set_isa);
     bench_require(job, task->set_isa(task->tier));
     task->call = task->source->set_up(job);
-    if (!task->buffers->outputs.count)
+    task->outputs = task->buffers->outputs;
+    if (!task->outputs.count)
         abandon(task, BENCH_BROKEN, "the case has no output to check", "");
     return BENCH_READY;
 }
@@ -144,9 +145,9 @@ void bench_task_close(bench_task *task) {
         free(task->blocks[--task->block_count]);
 }
 
-void bench_clear_outputs(const bench_buffers *buffers) {
-    for (size_t i = 0; i < buffers->outputs.count; i++)
-        memset(buffers->outputs.buffers[i].data, 0, buffers->outputs.buffers[i].bytes);
+void bench_task_clear_outputs(const bench_task *task) {
+    for (size_t i = 0; i < task->outputs.count; i++)
+        memset(task->outputs.buffers[i].data, 0, task->outputs.buffers[i].bytes);
 }
 
 static double read_clock(clockid_t clock) {
@@ -159,7 +160,7 @@ double bench_real_time(void) { return read_clock(CLOCK_MONOTONIC); }
 double bench_cpu_time(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 bench_outcome bench_task_check(bench_task *task, uint64_t *digest) {
-    bench_clear_outputs(task->buffers);
+    bench_task_clear_outputs(task);
     const bench_clocks start = {bench_real_time(), bench_cpu_time()};
     qnt_status status = task->call(task->state);
     task->first_call = (bench_clocks){bench_real_time() - start.real, bench_cpu_time() - start.cpu};
@@ -169,7 +170,7 @@ bench_outcome bench_task_check(bench_task *task, uint64_t *digest) {
         snprintf(task->failure, sizeof task->failure, "%s", qnt_status_string(status));
         return outcome_of(task, status);
     }
-    const bench_arena *outputs = &task->buffers->outputs;
+    const bench_arena *outputs = &task->outputs;
     *digest = 0;
     for (size_t i = 0; i < outputs->count; i++)
         *digest = XXH3_64bits_withSeed(outputs->buffers[i].data, outputs->buffers[i].bytes, *digest);

@@ -29,6 +29,7 @@ typedef struct bench_task {
     void *library; /* from dlopen, or NULL for the one linked in */
     bench_buffers *buffers;
 
+    bench_arena outputs; /* as they were after the set-up, whatever other tasks have asked for since */
     bench_call *call;
     void *state;
     __typeof__(qnt_set_isa) *set_isa;
@@ -55,7 +56,7 @@ bench_outcome bench_task_check(bench_task *task, uint64_t *digest);
 void bench_task_select(const bench_task *task);
 void bench_task_repeat(const bench_task *task, size_t calls);
 
-void bench_clear_outputs(const bench_buffers *buffers);
+void bench_task_clear_outputs(const bench_task *task);
 
 /* In nanoseconds. The calling thread's CPU time leaves out other processes, but costs a system call. */
 double bench_real_time(void);

@@ -25,6 +25,15 @@ static float normal_value(uint64_t index) {
     return (float)((sum + 6) * 65536 + (int32_t)fraction - 32768) * 0x1p-26F;
 }
 
+static float normal_values[PERIOD];
+
+void bench_values_prepare(void) {
+    if (normal_values[0] != 0)
+        return;
+    for (size_t i = 0; i < PERIOD; i++)
+        normal_values[i] = normal_value(i);
+}
+
 bool bench_values_use(bench_values *values, const float *given, size_t count) {
     float largest = -1;
     for (size_t i = 0; i < count; i++) {
@@ -39,7 +48,7 @@ bool bench_values_use(bench_values *values, const float *given, size_t count) {
 float bench_values_magnitude(const bench_values *values) { return values->given ? values->magnitude : 6.1F; }
 
 static float real_value(const bench_values *values, bench_data data, size_t stream, size_t i) {
-    const float value = values->given ? values->given[i] : normal_value(stream * PERIOD + i);
+    const float value = values->given ? values->given[i] : normal_values[(stream * 100003 + i) % PERIOD];
     if (data == BENCH_RELU && value < 0)
         return 0;
     return data == BENCH_NAN && bench_random(~i) % 100 == 0 ? NAN : value;
@@ -87,6 +96,7 @@ static size_t fill_reals(const bench_values *values, qnt_type type, bench_data d
                          uint8_t *buffer, size_t bytes) {
     const size_t width = (size_t)qnt_type_describe(type)->bits / 8;
     const size_t count = smaller(bytes / width, values->given ? values->count : PERIOD);
+    bench_values_prepare();
     for (size_t i = 0; i < count; i++)
         store_real(type, real_value(values, data, stream, i), data == BENCH_SUBNORMAL, buffer + i * width);
     return count * width;

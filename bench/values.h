@@ -11,6 +11,9 @@ typedef struct bench_values {
     float magnitude;
 } bench_values;
 
+/* Generates the normal values now, and not on first use, so that forked processes share them. */
+void bench_values_prepare(void);
+
 /* False if no value is finite. */
 bool bench_values_use(bench_values *values, const float *given, size_t count);
 

@@ -60,8 +60,7 @@ static void finish(bench_job *job, bench_affine_problem *p, const char *operatio
     p->output = bench_output(job, type, n);
     if (config->yardstick && p->input.type == QNT_FLOAT32)
         bench_offer_yardstick(job, p->input.data, job->n);
-    if (!job->threads)
-        bench_offer(job, operation, p, sizeof *p);
+    bench_offer(job, operation, p, sizeof *p);
 }
 
 static bool has_short_form(const bench_job *job) {

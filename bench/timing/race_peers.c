@@ -52,7 +52,7 @@ static bool enter_adapter(race *r, const bench_peer *module, const bench_adapter
     race_peer *peer = &r->peers[r->peer_count++];
     *peer = (race_peer){module, adapter, state, .timing = {.repeat = repeat_peer, .context = peer}};
 
-    bench_clear_outputs(task->buffers);
+    bench_task_clear_outputs(task);
     if (!adapter->run(state) || (adapter->collect && !adapter->collect(state)))
         return failed(why, "the peer %s failed", module->library);
     if (exact)

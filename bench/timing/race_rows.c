@@ -56,7 +56,8 @@ static bool append_tier(const race *r, const race_tier *tier, json_t *rows) {
     if (tier->task.job.threads)
         return json_object_set_new(row, "threads",
                                    json_integer((json_int_t)tier->task.job.threads->workers)) == 0;
-    return !r->limit.sample_count || set_real(row, "limit_share", time_of(r, &r->limit) / time);
+    return !r->limit.sample_count || (set_real(row, "limit_time", time_of(r, &r->limit)) &&
+                                      set_real(row, "limit_share", time_of(r, &r->limit) / time));
 }
 
 static bool append_peer(const race *r, const race_peer *peer, json_t *rows) {

@@ -88,9 +88,11 @@ static bool time_workloads(bench_run *run) {
     bool all_right = true;
     for (size_t i = 0; i < run->count; i++) {
         const bench_workload *workload = &run->workloads[i];
-        const bool same_tier = base_of(best_of(workload->tiers)) == base_of(run->peers_tier);
+        /* Peers run on one thread, and are held to one tier. */
+        const bool fair = !(workload->source->flags & BENCH_ALL_CORES) &&
+                          base_of(best_of(workload->tiers)) == base_of(run->peers_tier);
         const race_rules rules = {.buffers = &run->buffers,
-                                  .peers = same_tier ? &run->peers : &no_peers,
+                                  .peers = fair ? &run->peers : &no_peers,
                                   .peers_only = run->request->peers_only,
                                   .quick = wanted->quick,
                                   .with_limit = !wanted->awkward};

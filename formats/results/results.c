@@ -55,6 +55,14 @@ static bool are_figures(const json_t *values) {
     return json_array_size(values) > 0;
 }
 
+static bool are_texts(const json_t *values) {
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        if (!is_text(json_array_get(values, i)))
+            return false;
+    }
+    return json_is_array(values);
+}
+
 typedef struct field_rule {
     const char *key;
     bool (*is_valid)(const json_t *value);
@@ -68,6 +76,7 @@ static const field_rule context_rules[] = {
     {"fingerprint", is_digest, "16 hexadecimal digits", false},
     {"date", is_text, text, false},
     {"commit", is_text, text, false},
+    {"warnings", are_texts, "a list of texts", true},
     {"input", is_digest, "16 hexadecimal digits", true},
     {0},
 };
@@ -80,6 +89,7 @@ static const field_rule row_rules[] = {
     {"items_per_second", is_figure, figure, false},
     {"samples", are_figures, "a list of positive numbers", false},
     {"limit_share", is_figure, figure, true},
+    {"limit_time", is_figure, figure, true},
     {0},
 };
 static const field_rule tier_rules[] = {
@@ -126,7 +136,7 @@ static bool check_rows(const json_t *rows, failure *why) {
     return ok;
 }
 
-bool results_check(const json_t *results, failure *why) {
+static bool check_document(const json_t *results, failure *why) {
     const json_t *context = results_context(results);
     if (strcmp(results_text(context, "format"), RESULTS_FORMAT) != 0)
         return failed(why, "not a results file of 'quantkern bench'");
@@ -141,11 +151,12 @@ bool results_check(const json_t *results, failure *why) {
     return check_rows(results_rows(results), why);
 }
 
-json_t *results_read(const char *path, failure *why) {
-    json_t *results = json_read_file(path, why);
-    if (!results || results_check(results, why))
+json_t *results_parse(const void *bytes, size_t size, failure *why) {
+    json_t *results = json_parse(bytes, size, why);
+    if (!results)
+        failed_in(why, "damaged, or not a results file");
+    if (!results || check_document(results, why))
         return results;
-    failed_in(why, "%s", path);
     json_decref(results);
     return NULL;
 }

@@ -8,11 +8,8 @@
 #define RESULTS_VERSION 1
 #define RESULTS_NAME_LIMIT 128 /* a row's name is shorter than this */
 
-/* Whether the document is one that this release understands. If so, the accessors below are safe on it. */
-bool results_check(const json_t *results, failure *why);
-
-/* A checked document. A failure names the path. */
-json_t *results_read(const char *path, failure *why);
+/* A document that is whole and that this release understands, so that the accessors below are safe on it. */
+json_t *results_parse(const void *bytes, size_t size, failure *why);
 
 /* One line for each row, and four digits for each number. False only without memory. */
 bool results_print(FILE *stream, const json_t *results);

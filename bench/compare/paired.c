@@ -1,0 +1,150 @@
+#include "bench/compare/paired.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bench/compare/evidence.h"
+#include "support/progress.h"
+
+enum { MAX_RUNS = 3 };
+
+typedef struct pairing {
+    duel *duel;
+    evidence *entries;
+    verdict *earlier; /* of the run before */
+    comparison *result;
+    bool quick;
+    size_t processes; /* started so far */
+} pairing;
+
+static size_t count_rows(const paired_request *request) {
+    size_t count = 0;
+    for (size_t i = 0; i < request->count; i++)
+        count += (size_t)__builtin_popcount(request->workloads[i].tiers);
+    return count;
+}
+
+static void list_rows(pairing *p, const paired_request *request) {
+    size_t at = 0;
+    for (const bench_workload *workload = request->workloads; workload < request->workloads + request->count;
+         workload++) {
+        for (qnt_tier tier = 0; tier < QNT_TIER_COUNT; tier++) {
+            if (!(workload->tiers >> tier & 1))
+                continue;
+            compared_row *row = p->entries[at].row = &p->result->rows[at];
+            bench_row_name(workload, qnt_tier_name(tier), row->name);
+            snprintf(row->family, sizeof row->family, "%s", workload->family);
+            p->earlier[at] = VERDICT_INCONCLUSIVE;
+            p->duel->rows[at++] = (duel_row){.workload = workload, .tier = tier, .wanted = true};
+        }
+    }
+}
+
+/* False if both sides ran. */
+static bool note_absence(const duel_row *found, compared_row *row) {
+    const duel_side old = found->outcomes[SIDE_OLD] != BENCH_READY ? SIDE_OLD : SIDE_OLD_COPY;
+    const bool in_old = found->outcomes[old] == BENCH_READY,
+               in_new = found->outcomes[SIDE_NEW] == BENCH_READY;
+    if (in_old && in_new)
+        return false;
+    row->verdict = found->outcomes[SIDE_NEW] == BENCH_BROKEN ? VERDICT_BROKEN
+                   : in_new                                  ? VERDICT_ONLY_NEW
+                   : in_old                                  ? VERDICT_ONLY_OLD
+                                                             : VERDICT_NEITHER;
+    snprintf(row->note, sizeof row->note, "%s: %s", in_new ? "old" : "new",
+             found->failures[in_new ? old : SIDE_NEW]);
+    return true;
+}
+
+static void collect(pairing *p) {
+    for (size_t i = 0; i < p->result->count; i++) {
+        duel_row *found = &p->duel->rows[i];
+        evidence *entry = &p->entries[i];
+        if (!found->wanted)
+            continue;
+        entry->row->bits_changed = found->bits_changed;
+        if (note_absence(found, entry->row)) {
+            found->wanted = false;
+            entry->count = 0;
+            continue;
+        }
+        entry->changes[entry->count] = found->change;
+        entry->self_changes[entry->count] = found->self_change;
+        entry->old_times[entry->count++] = found->old_time;
+    }
+}
+
+/* A change stands once two runs in a row find it. Returns the number of rows that need another run. */
+static size_t settle(pairing *p, bool last) {
+    size_t open = 0;
+    for (size_t i = 0; i < p->result->count; i++) {
+        compared_row *row = &p->result->rows[i];
+        bool *wanted = &p->duel->rows[i].wanted;
+        p->entries[i].count = 0;
+        if (!*wanted)
+            continue;
+        const bool changed = row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_FASTER;
+        *wanted = changed ? row->verdict != p->earlier[i] : row->verdict != VERDICT_SAME;
+        p->earlier[i] = row->verdict;
+        if (*wanted && last && changed) {
+            snprintf(row->note, sizeof row->note, "%s in the last run only", verdict_name(row->verdict));
+            row->verdict = VERDICT_INCONCLUSIVE;
+        }
+        open += *wanted;
+    }
+    return open;
+}
+
+static bool run_once(pairing *p, size_t run, size_t open, failure *why) {
+    /* The fewer rows are left, the longer each can have. */
+    const size_t effort = run && 4 * open <= p->result->count + 16 ? 3 : 1;
+    const size_t needed = evidence_needed(open) + (p->quick ? 0 : 6) + (effort > 1 ? 10 : 0);
+    const size_t processes = needed < EVIDENCE_MAX_PROCESSES ? needed : EVIDENCE_MAX_PROCESSES;
+    p->duel->nanoseconds = (p->quick ? 1e6 : 2.5e6) * (double)effort;
+    char label[64];
+    snprintf(label, sizeof label, "%s %zu rows", run ? "confirming" : "comparing", open);
+    for (size_t i = 0; i < processes; i++) {
+        progress_show(i, processes, label);
+        if (!duel_run(p->duel, why))
+            return false;
+        collect(p);
+    }
+    p->processes += processes;
+    evidence_weigh(p->entries, p->result->count, p->result->threshold);
+    return true;
+}
+
+static bool run_all(pairing *p, const paired_request *request, failure *why) {
+    duel *d = p->duel;
+    d->libraries[SIDE_OLD] = d->libraries[SIDE_OLD_COPY] = request->old;
+    d->libraries[SIDE_NEW] = request->new;
+    d->seed = bench_random((uint64_t)bench_real_time() ^ (uint64_t)getpid());
+    bench_values_prepare();
+    list_rows(p, request);
+    for (size_t run = 0, open = p->result->count; open && run < MAX_RUNS; run++) {
+        if (!run_once(p, run, open, why))
+            return false;
+        open = settle(p, run + 1 == MAX_RUNS);
+    }
+    progress_clear();
+    snprintf(p->result->note, sizeof p->result->note, "The two builds ran in turns, in %zu processes.",
+             p->processes);
+    return true;
+}
+
+bool compare_paired(const paired_request *request, comparison *result, failure *why) {
+    const size_t count = result->count = count_rows(request);
+    result->rows = calloc(count + 1, sizeof *result->rows);
+    pairing p = {.duel = duel_create(count),
+                 .entries = calloc(count + 1, sizeof *p.entries),
+                 .earlier = calloc(count + 1, sizeof *p.earlier),
+                 .result = result,
+                 .quick = request->quick};
+    const bool ok =
+        result->rows && p.duel && p.entries && p.earlier ? run_all(&p, request, why) : failed_memory(why);
+    duel_destroy(p.duel);
+    free(p.entries);
+    free(p.earlier);
+    return ok;
+}
