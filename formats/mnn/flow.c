@@ -5,6 +5,7 @@
 /* False if the op computes new values, and so shares nothing. */
 static bool find_edge_kind(int32_t type, mnn_edge_kind *kind) {
     switch (type) {
+    case MNN_OP_BROADCAST_TO:
     case MNN_OP_CONCAT:
     case MNN_OP_CONVERT_TENSOR:
     case MNN_OP_DEPTH_TO_SPACE:
@@ -13,6 +14,7 @@ static bool find_edge_kind(int32_t type, mnn_edge_kind *kind) {
     case MNN_OP_PACK:
     case MNN_OP_PERMUTE:
     case MNN_OP_RESHAPE:
+    case MNN_OP_REVERSE:
     case MNN_OP_SPACE_TO_BATCH:
     case MNN_OP_SPACE_TO_DEPTH:
     case MNN_OP_SQUEEZE:
@@ -32,6 +34,7 @@ static bool find_edge_kind(int32_t type, mnn_edge_kind *kind) {
     case MNN_OP_SLICE_TF:
     case MNN_OP_STRIDED_SLICE:
     case MNN_OP_UNPACK: *kind = MNN_KEEPS_SOME; return true;
+    case MNN_OP_ROI_POOLING:
     case MNN_OP_POOLING:
     case MNN_OP_POOLING_3D: *kind = MNN_POOLS; return true;
     default: return false;

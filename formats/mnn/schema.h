@@ -59,6 +59,7 @@ typedef enum mnn_op_type {
     MNN_OP_RELU6 = 70,
     MNN_OP_RESHAPE = 73,
     MNN_OP_RESIZE = 74,
+    MNN_OP_ROI_POOLING = 76,
     MNN_OP_SLICE = 83,
     MNN_OP_SLICE_TF = 84,
     MNN_OP_SPACE_TO_BATCH = 86,
@@ -71,8 +72,10 @@ typedef enum mnn_op_type {
     MNN_OP_DEPTH_TO_SPACE = 109,
     MNN_OP_SPACE_TO_DEPTH = 110,
     MNN_OP_POOLING_3D = 112,
+    MNN_OP_BROADCAST_TO = 120,
     MNN_OP_RASTER = 128,
-    MNN_OP_CONVERT_TENSOR = 129
+    MNN_OP_CONVERT_TENSOR = 129,
+    MNN_OP_REVERSE = 142
 } mnn_op_type;
 
 extern const flat_type mnn_net_table, mnn_subgraph_table, mnn_op_table, mnn_convolution_table, mnn_idst_table,
