@@ -3,7 +3,13 @@
 #include "quantkern/idst.h"
 
 /* A batch is a multiple of 8 entries, so that each one starts on a byte in both streams. */
-enum { IDST_WRITE_BATCH = 2048, IDST_NARROWEST_GAP = 2, IDST_WIDEST_GAP = 8, IDST_TALLIED_GAPS = 256 };
+enum {
+    IDST_WRITE_BATCH = 2048,
+    IDST_NARROWEST_GAP = 2,
+    IDST_WIDEST_GAP = 8,
+    IDST_TALLIED_GAPS = 256,
+    IDST_MASK_BITS = 64
+};
 
 typedef struct idst_plan {
     qnt_idst_layout layout;
@@ -19,25 +25,52 @@ static void idst_count_steps(size_t *entries, size_t gap, size_t times) {
         entries[width] += times * qnt_divide_up(gap, ((size_t)1 << width) - 1);
 }
 
+/* Bit i tells whether q[i] is not zero, for up to 64 codes. Zeros come at random, so a branch on each would
+ * be a coin toss. */
+static uint64_t idst_nonzero_mask(const int8_t *q, size_t n) {
+    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7FU;
+    const uint64_t gather_top_bits = 0x0002040810204081U;
+    uint8_t padded[IDST_MASK_BITS];
+    const uint8_t *p = (const uint8_t *)q;
+    if (n < IDST_MASK_BITS) {
+        memset(padded, 0, sizeof padded);
+        p = memcpy(padded, q, n);
+    }
+    uint64_t mask = 0;
+    for (size_t i = 0; i < IDST_MASK_BITS; i += 8, p += 8) {
+        const uint64_t word = p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
+                              (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 | (uint64_t)p[6] << 48 |
+                              (uint64_t)p[7] << 56;
+        const uint64_t top_bits = (((word & low_bits) + low_bits) | word) & ~low_bits;
+        mask |= top_bits * gather_top_bits >> 56 << i;
+    }
+    return mask;
+}
+
+static size_t idst_lowest_bit(uint64_t mask) {
+#ifdef __GNUC__
+    return (size_t)__builtin_ctzll(mask);
+#else
+    size_t bit = 0;
+    while (!(mask >> bit & 1))
+        bit++;
+    return bit;
+#endif
+}
+
 /* The entries at each gap width, in one pass. Needs n > 0. */
 static void idst_count_entries(const int8_t *q, size_t n, size_t *entries) {
     size_t tally[IDST_TALLIED_GAPS] = {0};
     size_t last = 0;
-    for (size_t start = 1; start < n; start += UINT8_MAX) {
-        /* Zeros come at random, so collect the others' places without a branch. */
-        uint8_t places[UINT8_MAX];
-        size_t found = 0;
-        const size_t length = qnt_min_size(UINT8_MAX, n - start);
-        for (size_t i = 0; i < length; i++) {
-            places[found] = (uint8_t)i;
-            found += q[start + i] != 0;
+    for (size_t start = 1; start < n; start += IDST_MASK_BITS) {
+        for (uint64_t mask = idst_nonzero_mask(q + start, n - start); mask; mask &= mask - 1) {
+            const size_t gap = start + idst_lowest_bit(mask) - last;
+            if (gap < IDST_TALLIED_GAPS)
+                tally[gap]++;
+            else
+                idst_count_steps(entries, gap, 1);
+            last += gap;
         }
-        if (found == 0)
-            continue;
-        idst_count_steps(entries, start + places[0] - last, 1);
-        for (size_t i = 1; i < found; i++)
-            tally[places[i] - places[i - 1]]++;
-        last = start + places[found - 1];
     }
     for (size_t gap = 1; gap < IDST_TALLIED_GAPS; gap++)
         if (tally[gap] > 0)
@@ -110,31 +143,51 @@ static uint8_t *idst_put_table(uint8_t *out, const idst_plan *plan) {
     return out;
 }
 
+typedef struct idst_batch {
+    uint8_t *gap_stream, *index_stream;
+    uint8_t gaps[IDST_WRITE_BATCH], codes[IDST_WRITE_BATCH];
+} idst_batch;
+
+static void idst_flush(const qnt_kernels *kernels, const idst_plan *plan, idst_batch *batch, size_t held) {
+    kernels->bitstream_pack(batch->gaps, batch->gap_stream, held, plan->gap_bits, 0);
+    kernels->bitstream_pack(batch->codes, batch->index_stream, held, plan->bits, idst_index_of_zero(plan));
+    batch->gap_stream += qnt_bitstream_size(held, plan->gap_bits);
+    batch->index_stream += qnt_bitstream_size(held, plan->bits);
+}
+
+/* Returns how many entries the batch holds now. */
+static inline size_t idst_add_entry(const qnt_kernels *kernels, const idst_plan *plan, idst_batch *batch,
+                                    size_t held, size_t gap, int8_t code) {
+    batch->gaps[held] = (uint8_t)gap;
+    batch->codes[held] = (uint8_t)code;
+    if (held + 1 < IDST_WRITE_BATCH)
+        return held + 1;
+    idst_flush(kernels, plan, batch, IDST_WRITE_BATCH);
+    return 0;
+}
+
 static void idst_put_sparse(const qnt_kernels *kernels, uint8_t *out, const int8_t *q,
                             const idst_plan *plan) {
+    idst_batch batch;
     out = idst_put_integer(out, plan->entries, sizeof(uint32_t));
-    uint8_t *gap_stream = idst_put_integer(out, plan->gap_bits, 1);
-    uint8_t *index_stream =
-        idst_put_table(gap_stream + qnt_bitstream_size(plan->entries, plan->gap_bits), plan);
-    const unsigned longest_gap = (1U << plan->gap_bits) - 1;
-    unsigned gap = 0;
-    for (size_t i = 0; i < plan->n;) {
-        uint8_t gaps[IDST_WRITE_BATCH];
-        uint8_t codes[IDST_WRITE_BATCH];
-        size_t held = 0;
-        for (; i < plan->n && held < IDST_WRITE_BATCH; i++) {
-            /* Always write an entry, and keep it or not: a branch here would be a coin toss. */
-            const unsigned keep = (q[i] != 0) | (gap == longest_gap);
-            gaps[held] = (uint8_t)gap;
-            codes[held] = (uint8_t)q[i];
-            held += keep;
-            gap = (gap & (keep - 1)) + 1;
+    batch.gap_stream = idst_put_integer(out, plan->gap_bits, 1);
+    batch.index_stream =
+        idst_put_table(batch.gap_stream + qnt_bitstream_size(plan->entries, plan->gap_bits), plan);
+    const size_t longest_gap = ((size_t)1 << plan->gap_bits) - 1;
+    size_t held = 0;
+    size_t last = 0;
+    for (size_t start = 0; start < plan->n; start += IDST_MASK_BITS) {
+        for (uint64_t mask = idst_nonzero_mask(q + start, plan->n - start); mask; mask &= mask - 1) {
+            const size_t position = start + idst_lowest_bit(mask);
+            for (; position - last > longest_gap; last += longest_gap)
+                held = idst_add_entry(kernels, plan, &batch, held, longest_gap, 0);
+            held = idst_add_entry(kernels, plan, &batch, held, position - last, q[position]);
+            last = position;
         }
-        kernels->bitstream_pack(gaps, gap_stream, held, plan->gap_bits, 0);
-        kernels->bitstream_pack(codes, index_stream, held, plan->bits, idst_index_of_zero(plan));
-        gap_stream += qnt_bitstream_size(held, plan->gap_bits);
-        index_stream += qnt_bitstream_size(held, plan->bits);
     }
+    for (; plan->n - last > longest_gap; last += longest_gap)
+        held = idst_add_entry(kernels, plan, &batch, held, longest_gap, 0);
+    idst_flush(kernels, plan, &batch, held);
 }
 
 qnt_status qnt_idst_measure(const int8_t *q, size_t rows, size_t cols, const qnt_idst_options *options,
