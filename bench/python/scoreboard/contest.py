@@ -1,5 +1,6 @@
 """What a module in rows/ provides."""
 
+import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -50,8 +51,13 @@ def aligned(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
     return storage[start : start + size].view(dtype).reshape(shape)
 
 
+@functools.cache
+def _drawn(n: int) -> Array:
+    return np.random.default_rng(1).standard_normal(n, np.float32)
+
+
 def normal_floats(n: int) -> Array:
-    """Standard normal values, the same on every call."""
+    """A new array of standard normal values, the same on every call."""
     values = aligned(n, np.float32)
-    np.random.default_rng(1).standard_normal(dtype=np.float32, out=values)
+    values[:] = _drawn(n)
     return values

@@ -1,6 +1,10 @@
-"""The result of timing one job beside one peer."""
+"""The result of timing one job beside one rival."""
 
 from dataclasses import dataclass
+
+# Two rivals that do not do the job, but show what the machine can do.
+LIMIT = "memory limit"
+YARDSTICK = "xnnpack plain quantize"
 
 
 @dataclass(frozen=True)
@@ -9,6 +13,7 @@ class Measurement:
     size: str
     tier: str
     peer: str
+    """A library, then any variant: "onnxruntime u8s8". Or LIMIT, or YARDSTICK."""
     peer_version: str
     unit: str
     rate: float
@@ -17,3 +22,13 @@ class Measurement:
     ratio: float
     wrong: float | None
     """The share of the peer's outputs that differ from the exact ones, if they can be compared."""
+    target: float | None = None
+    """The least ratio that we aim for."""
+
+    @property
+    def does_the_job(self) -> bool:
+        return self.peer not in (LIMIT, YARDSTICK)
+
+    @property
+    def misses_target(self) -> bool:
+        return self.target is not None and self.ratio < self.target

@@ -41,12 +41,12 @@ def share_wrong(exact: Array, theirs: Array) -> float:
 def measure(row: Row, tier: str, wanted: Callable[[str], bool], seconds: float) -> Iterator[Measurement]:
     contest = row.prepare()
     ours = contest.ours
-    ours.run()
     for name, prepare in contest.peers.items():
         module = name.split()[0]
         if not wanted(module):
             continue
         peer = prepare()
+        ours.run()
         peer.run()
         wrong = share_wrong(ours.output(), peer.output()) if ours.output and peer.output else None
         paired = time_pair(ours.run, peer.run, seconds)
@@ -71,16 +71,20 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"), help="the folder of libquantkern.so")
     parser.add_argument("--filter", action="append", metavar="GLOB", help="matches JOB or JOB/SIZE")
     parser.add_argument("--peer", action="append", metavar="MODULE", help="default: all that are installed")
+    parser.add_argument("--without", action="append", default=[], metavar="MODULE", help="skip this peer")
     parser.add_argument("--isa", help="our tier (default: the best)")
     parser.add_argument("--seconds", type=float, default=0.2, help="for each job and peer")
     args = parser.parse_args()
 
     def wanted(module: str) -> bool:
-        return module in args.peer if args.peer else importlib.util.find_spec(module) is not None
+        if args.peer:
+            return module in args.peer
+        return module not in args.without and importlib.util.find_spec(module) is not None
 
     pin_to_one_cpu()
     library = Library(args.build)
-    library.set_isa(args.isa)
+    if args.isa:
+        library.set_isa(args.isa)
     for row in find_rows(library):
         names = (row.job, f"{row.job}/{row.size}")
         if any(fnmatch.filter(names, pattern) for pattern in args.filter or ["*"]):

@@ -1,0 +1,127 @@
+"""The scoreboard's jobs, and the speed that each aims for."""
+
+import fnmatch
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from scoreboard.measurement import LIMIT, YARDSTICK
+
+ELEMENTWISE = ("4Ki", "64Ki", "1Mi", "64Mi")
+CACHED = ("64Ki", "1Mi")
+MILLION = ("1Mi",)
+MEMORY = ("64Mi",)
+
+
+@dataclass(frozen=True)
+class Target:
+    peer: str
+    """A glob."""
+    ratio: float
+    sizes: tuple[str, ...] = CACHED
+
+    def names(self, peer: str) -> bool:
+        return fnmatch.fnmatch(peer, self.peer)
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    """As in rows/, if it has Python peers."""
+    title: str
+    case: str | None
+    """Of `quantkern bench`, as KERNEL or KERNEL:VARIANT, if it has peers in C."""
+    targets: tuple[Target, ...]
+    sizes: tuple[str, ...] = ELEMENTWISE
+    charted: str | None = "1Mi"
+    """The size that the chart shows."""
+
+    def target(self, peer: str, size: str) -> float | None:
+        ratios = [t.ratio for t in self.targets if size in t.sizes and t.names(peer)]
+        return max(ratios, default=None)
+
+    def bench_row(self, runner: str, size: str) -> str:
+        kernel, colon, variant = str(self.case).partition(":")
+        return f"{kernel}/{runner}/{size}{colon}{variant}"
+
+
+def _xnnpack(ratio: float, sizes: tuple[str, ...] = CACHED) -> Target:
+    return Target("xnnpack", ratio, sizes)
+
+
+NEAR_LIMIT = Target(LIMIT, 0.85, MEMORY)
+MATRICES = ("256x256x256", "1024x1024x1024")
+ONE_ROW = ("1x4096x4096",)
+DENSE = ("3x3-56-64", "3x3-14-256", "1x1-14-512")
+DEPTHWISE = ("3x3-112-32", "3x3-14-512")
+
+JOBS = (
+    Job(
+        "quantize",
+        "Quantize float32 to int8",
+        "quantize_f32_i8",
+        (_xnnpack(0.9), _xnnpack(1.1, MEMORY), Target("onnxruntime", 3, MILLION), NEAR_LIMIT),
+    ),
+    Job("quantize_zp0", "Quantize, zero point 0", "quantize_f32_i8:zp0", (_xnnpack(1),), charted=None),
+    Job(
+        "quantize_reciprocal",
+        "Quantize by the reciprocal",
+        "quantize_f32_i8:reciprocal",
+        (_xnnpack(1),),
+        charted=None,
+    ),
+    Job("quantize_rows", "Quantize per row of 256", "quantize_f32_i8:rows256", (Target("fbgemm", 1.5),)),
+    Job("quantize_last_axis", "Quantize along the last axis", "quantize_columns_f32_i8", (Target("onednn", 2),)),
+    Job(
+        "dequantize",
+        "Dequantize int8 to float32",
+        "dequantize_i8_f32",
+        (_xnnpack(1), _xnnpack(1.3, MEMORY), NEAR_LIMIT),
+    ),
+    Job("minmax", "Minimum and maximum", "minmax_f32", (Target("fbgemm", 1), Target("onnxruntime", 1, MILLION))),
+    # The aim is 0.95 times the dynamic quantization of newer XNNPACKs, which Debian's lacks. That ran at 0.64
+    # and 0.57 times their plain quantize.
+    Job(
+        "quantize_dynamic",
+        "Dynamic quantize to uint8",
+        "quantize_dynamic_f32_u8",
+        (Target(YARDSTICK, 0.61, ("64Ki",)), Target(YARDSTICK, 0.54, MILLION)),
+    ),
+    Job("fake_quantize", "Fake-quantize", "fake_quantize_f32", (Target("fbgemm", 1),)),
+    Job("requantize_float", "Requantize, float", "requantize_float", (Target("fbgemm", 1.25),)),
+    Job("requantize_gemmlowp", "Requantize, gemmlowp", "requantize_q31", (Target("gemmlowp pipeline", 2.5),)),
+    Job(
+        "gemm",
+        "int8 matrix product",
+        "gemm",
+        (_xnnpack(1.45, MATRICES), _xnnpack(1.25, ONE_ROW), Target("onnxruntime u8u8", 1, MATRICES)),
+        sizes=MATRICES + ONE_ROW,
+        charted=MATRICES[1],
+    ),
+    Job(
+        "conv",
+        "int8 convolution",
+        "conv",
+        (_xnnpack(1.3, DENSE), Target("onnxruntime u8u8", 1, DENSE)),
+        sizes=DENSE,
+        charted=DENSE[0],
+    ),
+    Job(
+        "depthwise",
+        "int8 depthwise convolution",
+        "depthwise",
+        (_xnnpack(1.8, DEPTHWISE), Target("onednn", 1.25, DEPTHWISE)),
+        sizes=DEPTHWISE,
+        charted=DEPTHWISE[0],
+    ),
+)
+
+Cell = tuple[Job, str]
+"""A job at one size."""
+
+
+def cells(patterns: Iterable[str] = ("*",)) -> Iterator[Cell]:
+    """Those whose JOB or JOB/SIZE matches a glob."""
+    for job in JOBS:
+        for size in job.sizes:
+            if any(fnmatch.filter((job.name, f"{job.name}/{size}"), pattern) for pattern in patterns):
+                yield job, size

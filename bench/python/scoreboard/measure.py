@@ -1,0 +1,59 @@
+"""Measures jobs beside all their peers, each kind in the process that can reach it."""
+
+import dataclasses
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from scoreboard import fbgemm, native_peers
+from scoreboard.board import Board
+from scoreboard.jobs import Cell
+from scoreboard.measurement import Measurement
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+
+def _say(text: str) -> None:
+    print(f"== {text}", file=sys.stderr, flush=True)
+
+
+def _in_python(python: Path, options: list[str], build: Path, chosen: Sequence[Cell]) -> Iterator[Measurement]:
+    command = [str(python), "-m", "scoreboard.python_peers", "--build", str(build), *options]
+    command += [word for job, size in chosen for word in ("--filter", f"{job.name}/{size}")]
+    environment = os.environ | ONE_THREAD | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
+    done = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True)
+    return (Measurement(**json.loads(line)) for line in done.stdout.splitlines())
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.4g}")
+
+
+def _finished(m: Measurement, target: float | None) -> Measurement:
+    wrong = m.wrong and _rounded(m.wrong)
+    return dataclasses.replace(
+        m, rate=_rounded(m.rate), peer_rate=_rounded(m.peer_rate), ratio=_rounded(m.ratio), wrong=wrong, target=target
+    )
+
+
+def measure(build: Path, tier: str, torch_python: Path | None, chosen: Sequence[Cell]) -> Board:
+    environment = fbgemm.build_module(torch_python, build / "scoreboard") if torch_python else {}
+    _say("beside XNNPACK, oneDNN, FBGEMM and gemmlowp")
+    results = native_peers.run_bench(build, tier, chosen, environment | ONE_THREAD)
+    found = [m for cell in chosen for m in native_peers.measurements(results, tier, cell)]
+    _say("beside ONNX Runtime and NumPy")
+    found += _in_python(Path(sys.executable), ["--without", "torch"], build, chosen)
+    if torch_python:
+        _say("beside PyTorch")
+        found += _in_python(torch_python, ["--peer", "torch"], build, chosen)
+    ordered = [
+        _finished(m, job.target(m.peer, size))
+        for job, size in chosen
+        for m in found
+        if (m.job, m.size) == (job.name, size)
+    ]
+    context = {key: value for key, value in results["context"].items() if not key.startswith(("format", "peers"))}
+    return Board(context, ordered)
