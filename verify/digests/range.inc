@@ -1,0 +1,6 @@
+{"range_quantize_f32", "c47655e447bb5954"},
+{"range_quantize_f32_i64", "020e14f25681f437"},
+{"range_dequantize_f32", "9adc37a775fad24d"},
+{"range_requantize_bytes", "e0bcac03ebf94d9a"},
+{"range_requantize_fixed", "4d60d0b9cd752f68"},
+{"range_minmax_i32", "745ef57a17c54b87"},

@@ -1,0 +1,5 @@
+{"requantize_float", "96ad22b7130d032e"},
+{"requantize_float_channels", "77e847c4cccaf3b5"},
+{"requantize_q31", "6f25a41a84a135f5"},
+{"requantize_q31_channels", "8d33a46c74e3809e"},
+{"quantize_bias", "93e453acff8f988e"},

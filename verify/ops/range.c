@@ -84,7 +84,8 @@ static json_t *shrink(op_case *c) {
     const qnt_status status = qnt_range_shrink(codes, result, n, from, &options, &to, NULL);
     if (status != QNT_OK)
         return op_error(status);
-    return json_pack("{sososo}", "lo", op_real(to.min), "hi", op_real(to.max), "q", op_code_list(result, QNT_UINT8, n));
+    return json_pack("{sososo}", "lo", op_real(to.min), "hi", op_real(to.max), "q",
+                     op_code_list(result, QNT_UINT8, n));
 }
 
 static json_t *level_size(op_case *c) {

@@ -36,7 +36,9 @@ class Board:
 
     def write(self, path: Path) -> None:
         """One line for each measurement, so that a rerun gives a short diff."""
-        head = json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION, "context": self.context}, indent=1)
+        head = json.dumps(
+            {"format": FORMAT, "format_version": FORMAT_VERSION, "context": self.context}, indent=1
+        )
         lines = ",\n".join(json.dumps(dataclasses.asdict(m)) for m in self.measurements)
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
@@ -45,9 +47,7 @@ class Board:
 
     def updated(self, newer: Self) -> Self:
         """A job and size that was measured again loses all of its old figures, better ones included."""
-        measurements = [
-            m for job, size in cells() for m in newer.of(job, size) or self.of(job, size)
-        ]
+        measurements = [m for job, size in cells() for m in newer.of(job, size) or self.of(job, size)]
         return type(self)(newer.context, measurements)
 
     def of(self, job: Job, size: str | None = None) -> list[Measurement]:

@@ -54,7 +54,11 @@ def draw(board: Board, path: Path) -> None:
     axes.set_yticks(centers, [f"{job.title}, {job.charted}" for job, _ in groups], fontsize=9)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(f"quantkern's speed over its peers', one thread, {board.context['cpu']}", parse_math=False, fontsize=11)
+    figure.suptitle(
+        f"quantkern's speed over its peers', one thread, {board.context['cpu']}",
+        parse_math=False,
+        fontsize=11,
+    )
     handles = [Patch(color=color, label=kind) for kind, color in COLORS.items()]
     figure.legend(handles=handles, loc="outside lower center", ncols=2, frameon=False, fontsize=9)
     # The same figures give the same file.

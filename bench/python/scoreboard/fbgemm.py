@@ -12,7 +12,9 @@ DESCRIBE_TORCH = "import torch; print(torch.__path__[0]); print(torch.__version_
 
 def build_module(torch_python: Path, folder: Path) -> dict[str, str]:
     """Returns the environment in which `quantkern bench` finds the module, or nothing without FBGEMM."""
-    described = subprocess.run([torch_python, "-c", DESCRIBE_TORCH], stdout=subprocess.PIPE, text=True, check=True)
+    described = subprocess.run(
+        [torch_python, "-c", DESCRIBE_TORCH], stdout=subprocess.PIPE, text=True, check=True
+    )
     package, version = described.stdout.splitlines()
     headers = Path(package, "include")
     library = Path(package, "lib", "libtorch_cpu.so").resolve()

@@ -70,14 +70,24 @@ JOBS = (
         charted=None,
     ),
     Job("quantize_rows", "Quantize per row of 256", "quantize_f32_i8:rows256", (Target("fbgemm", 1.5),)),
-    Job("quantize_last_axis", "Quantize along the last axis", "quantize_columns_f32_i8", (Target("onednn", 2),)),
+    Job(
+        "quantize_last_axis",
+        "Quantize along the last axis",
+        "quantize_columns_f32_i8",
+        (Target("onednn", 2),),
+    ),
     Job(
         "dequantize",
         "Dequantize int8 to float32",
         "dequantize_i8_f32",
         (_xnnpack(1), _xnnpack(1.3, MEMORY), NEAR_LIMIT),
     ),
-    Job("minmax", "Minimum and maximum", "minmax_f32", (Target("fbgemm", 1), Target("onnxruntime", 1, MILLION))),
+    Job(
+        "minmax",
+        "Minimum and maximum",
+        "minmax_f32",
+        (Target("fbgemm", 1), Target("onnxruntime", 1, MILLION)),
+    ),
     # The aim is 0.95 times the dynamic quantization of newer XNNPACKs, which Debian's lacks. That ran at 0.64
     # and 0.57 times their plain quantize.
     Job(

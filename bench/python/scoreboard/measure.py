@@ -20,7 +20,9 @@ def _say(text: str) -> None:
     print(f"== {text}", file=sys.stderr, flush=True)
 
 
-def _in_python(python: Path, options: list[str], build: Path, chosen: Sequence[Cell]) -> Iterator[Measurement]:
+def _in_python(
+    python: Path, options: list[str], build: Path, chosen: Sequence[Cell]
+) -> Iterator[Measurement]:
     command = [str(python), "-m", "scoreboard.python_peers", "--build", str(build), *options]
     command += [word for job, size in chosen for word in ("--filter", f"{job.name}/{size}")]
     environment = os.environ | ONE_THREAD | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
@@ -35,7 +37,12 @@ def _rounded(value: float) -> float:
 def _finished(m: Measurement, target: float | None) -> Measurement:
     wrong = m.wrong and _rounded(m.wrong)
     return dataclasses.replace(
-        m, rate=_rounded(m.rate), peer_rate=_rounded(m.peer_rate), ratio=_rounded(m.ratio), wrong=wrong, target=target
+        m,
+        rate=_rounded(m.rate),
+        peer_rate=_rounded(m.peer_rate),
+        ratio=_rounded(m.ratio),
+        wrong=wrong,
+        target=target,
     )
 
 
@@ -55,5 +62,7 @@ def measure(build: Path, tier: str, torch_python: Path | None, chosen: Sequence[
         for m in found
         if (m.job, m.size) == (job.name, size)
     ]
-    context = {key: value for key, value in results["context"].items() if not key.startswith(("format", "peers"))}
+    context = {
+        key: value for key, value in results["context"].items() if not key.startswith(("format", "peers"))
+    }
     return Board(context, ordered)

@@ -14,4 +14,6 @@ def publish(board: Board, docs: Path) -> None:
     if not marker:
         raise BoardError(f"{page}: the line {MARKER.strip()} is missing")
     chart.draw(board, docs / "scoreboard.svg")
-    page.write_text(f"{introduction}{MARKER}\n![Each job's speed over its fastest peers'](scoreboard.svg)\n\n{table.markdown(board)}")
+    page.write_text(
+        f"{introduction}{MARKER}\n![Each job's speed over its fastest peers'](scoreboard.svg)\n\n{table.markdown(board)}"
+    )
