@@ -7,6 +7,7 @@ foreach family : families
 endforeach
 
 verify_sources = trial_sources + files('arena.c', 'harness.c', 'mismatch.c', 'tables.c')
+subdir('exhaustive')
 subdir('ops')
 
 # An x86 CPU may lack any tier. An Arm one has neon, and SIMDe would not emulate that there.
@@ -30,3 +31,4 @@ configure_file(output: 'emulated_tiers.h', configuration: {'EMULATED_TIERS(X)': 
 
 verify_library = static_library('verify', verify_sources, objects: emulated_objects, dependencies: formats_dep)
 verify_dep = declare_dependency(link_with: verify_library, dependencies: formats_dep)
+subdir('guest')

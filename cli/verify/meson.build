@@ -1,2 +1,2 @@
-cli_sources += files('kernels.c', 'outcome.c', 'vectors.c', 'verify.c')
+cli_sources += files('exhaustive.c', 'kernels.c', 'outcome.c', 'vectors.c', 'verify.c')
 cli_commands += 'verify'

@@ -39,18 +39,24 @@ static int choose_all_tables(verify_request *request, bool native, bool emulated
 
 typedef struct verify_flags {
     const char *isa, *vectors;
-    bool native, emulated, digests;
+    bool native, emulated, digests, exhaustive;
+    size_t sample;
 } verify_flags;
 
 static int run_mode(verify_request *request, const verify_flags *flags) {
     if (flags->native && (flags->emulated || flags->isa))
         return cli_usage_error(&verify_command, "--native cannot go with --emulated or --isa");
-    if (flags->digests && flags->vectors)
-        return cli_usage_error(&verify_command, "--digests cannot go with --vectors");
+    if (flags->digests + flags->exhaustive + (flags->vectors != NULL) > 1)
+        return cli_usage_error(&verify_command, "choose one of --digests, --exhaustive and --vectors");
+    if (flags->sample && !flags->exhaustive)
+        return cli_usage_error(&verify_command, "--sample needs --exhaustive");
+    const bool native = flags->native || (flags->exhaustive && !flags->emulated);
     const int status = flags->isa ? choose_one_table(request, flags->isa, flags->emulated)
-                                  : choose_all_tables(request, flags->native, flags->emulated);
+                                  : choose_all_tables(request, native, flags->emulated);
     if (status != CLI_OK)
         return status;
+    if (flags->exhaustive)
+        return verify_exhaustively(request, flags->sample ? flags->sample : 1);
     if (flags->vectors)
         return verify_vectors(request, flags->vectors);
     return flags->digests ? verify_print_digests(request) : verify_kernels(request);
@@ -67,6 +73,9 @@ static int run(int argc, char **argv) {
         {"--emulated", NULL, "the SIMDe builds, even of tiers that this CPU has", parse_flag,
          &flags.emulated},
         {"--seed", "N", "of the random inputs (default 1)", parse_uint64, &request.seed},
+        {"--exhaustive", NULL, "try every input, on this CPU's tiers; it takes minutes", parse_flag,
+         &flags.exhaustive},
+        {"--sample", "N", "with --exhaustive, only about one input in N", parse_count, &flags.sample},
         {"--vectors", "FILE", "run a file of known answers through the public API", parse_text,
          &flags.vectors},
         {"--digests", NULL, "print rows for verify/digests/FAMILY.inc, and check nothing", parse_flag,

@@ -32,6 +32,7 @@ void verify_print_failure(const verify_request *request, const char *what, const
 /* The modes. Each returns the exit status. */
 int verify_kernels(const verify_request *request);
 int verify_print_digests(const verify_request *request);
+int verify_exhaustively(const verify_request *request, size_t sample);
 int verify_vectors(const verify_request *request, const char *path);
 
 #endif

@@ -41,3 +41,30 @@ def hub_file():
     from huggingface_hub import hf_hub_download
 
     return lambda model, name="model.safetensors": Path(hf_hub_download(model, name))
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs any program from the project's root, checks its exit status and returns all that it printed."""
+
+    def run(*command, status=0, env=None):
+        done = subprocess.run(
+            [str(word) for word in command],
+            cwd=ROOT,
+            env={**os.environ, **(env or {})},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+        assert done.returncode == status, f"{command}\n{done.stdout[-20000:]}"
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def variant(run):
+    """Builds targets, or everything, with scripts/variant. Returns the build folder."""
+    return lambda name, *targets: Path(run("scripts/variant", name, *targets).splitlines()[-1])

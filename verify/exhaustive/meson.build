@@ -1,0 +1,1 @@
+verify_sources += files('domains.c', 'sweep.c', 'table.c')

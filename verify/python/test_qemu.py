@@ -1,0 +1,39 @@
+"""Real machine code under QEMU: the dispatcher on older x86 CPUs, and the whole project on Arm."""
+
+import json
+
+import pytest
+from proofs import on_x86, passes
+
+pytestmark = [pytest.mark.slow, on_x86]
+
+X86_MODELS = {
+    "qemu64": "scalar",
+    "core2duo": "scalar",
+    "Nehalem": "sse4",  # XGETBV itself traps
+    "SandyBridge": "sse4",  # AVX without AVX2
+    "Haswell,-fma": "sse4",
+    "Haswell,-f16c": "sse4",
+    "Haswell,-xsave": "sse4",  # CPUID offers AVX2, but it traps
+    "Haswell": "avx2",
+}
+ARM_MODELS = {"cortex-a53": "neon", "neoverse-n1": "neondot"}
+TIER_ABOVE = {"scalar": "sse4", "sse4": "avx2", "avx2": "avx512"}
+
+
+@pytest.mark.parametrize(("model", "tier"), X86_MODELS.items())
+def test_x86_model(run, build, model, tier):
+    command = ["qemu-x86_64", "-cpu", f"{model},check=off", build / "quantkern"]
+    cpu = json.loads(run(*command, "cpu", "--json"))
+    assert cpu["isa"] == cpu["supported"][-1] == tier
+    run(*command, "cpu", env={"QUANTKERN_ISA": TIER_ABOVE[tier]}, status=2)
+    assert passes(run(*command, "verify", "--isa", tier))
+
+
+@pytest.mark.parametrize(("model", "tier"), ARM_MODELS.items())
+def test_arm_model(run, variant, model, tier):
+    variant("aarch64")
+    command = ["scripts/arm", "--cpu", model]
+    cpu = json.loads(run(*command, "cpu", "--json"))
+    assert cpu["isa"] == cpu["supported"][-1] == tier
+    assert passes(run(*command, "verify", "--isa", tier))
