@@ -99,7 +99,9 @@ static void check_kernel(void *argument) {
         return;
     }
     const char *golden = catalog_golden_digest(c->kernel);
-    if (!golden || !qnt_same_text(golden, catalog_digest(c->kernel, c->kernels, &c->arena, &c->running).hex))
+    if (!golden)
+        c->problem = "no committed digest";
+    else if (!qnt_same_text(golden, catalog_digest(c->kernel, c->kernels, &c->arena, &c->running).hex))
         c->problem = "digest unlike the committed one";
 }
 

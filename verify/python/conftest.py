@@ -1,4 +1,8 @@
-"""Fixtures that all the Python tests share. QUANTKERN_BUILD names the build folder under test."""
+"""Fixtures that all the Python tests share.
+
+QUANTKERN_BUILD names the build folder under test. QUANTKERN_SANITIZED names a sanitized command for the
+`quantkern` fixture to run in place of that folder's; then only the tests that use the fixture run.
+"""
 
 import os
 import subprocess
@@ -7,6 +11,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+SANITIZED = os.environ.get("QUANTKERN_SANITIZED")
+
+
+def pytest_collection_modifyitems(items):
+    if SANITIZED:
+        items[:] = [item for item in items if "quantkern" in item.fixturenames]
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +34,7 @@ def quantkern(build):
     """Runs the command, checks its exit status and returns the finished process."""
 
     def run(*args, status=0, env=None, **options):
-        command = [str(build / "quantkern"), *map(str, args)]
+        command = [SANITIZED or str(build / "quantkern"), *map(str, args)]
         environment = {**os.environ, **(env or {})}
         done = subprocess.run(
             command, capture_output=True, text=True, errors="replace", env=environment, check=False, **options

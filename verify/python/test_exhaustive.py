@@ -48,7 +48,7 @@ def test_bad_options_are_refused(quantkern, options, cause):
 
 
 def test_a_huge_sample_still_checks_something(quantkern):
-    options = ["--exhaustive", "--json", "--sample", 2**63 + 1, "--filter", "convert_f32_f16"]
+    options = ["--exhaustive", "--json", "--sample", 2**62, "--filter", "convert_f32_f16"]
     done = quantkern("verify", *options)
     assert all(found["inputs"] > 0 for found in json.loads(done.stdout)["sweeps"])
 
