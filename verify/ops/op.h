@@ -36,8 +36,9 @@ typedef struct op_row {
  * therefore reads its fields before it takes anything that must be freed. */
 PRINTF_LIKE(2) _Noreturn void op_fail(op_case *c, const char *format, ...);
 
-/* Zeroed memory that lasts as long as the case. */
+/* Zeroed memory that lasts until the runner calls op_release. */
 void *op_allocate(op_case *c, size_t count, size_t size);
+void op_release(op_case *c);
 
 /* The field of that name. */
 const json_t *op_field(op_case *c, const char *key);

@@ -36,6 +36,14 @@ void *op_allocate(op_case *c, size_t count, size_t size) {
     return block->data;
 }
 
+void op_release(op_case *c) {
+    while (c->blocks) {
+        struct op_block *next = c->blocks->next;
+        free(c->blocks);
+        c->blocks = next;
+    }
+}
+
 static const op_row *find_op(op_case *c) {
 #define OP_SET_ROW(name) name,
     static const op_row *const sets[] = {OP_SETS(OP_SET_ROW)};
@@ -63,10 +71,6 @@ static bool run_and_compare(op_case *c) {
 bool ops_run_case(const json_t *fields, failure *why) {
     op_case c = {.fields = fields, .why = why};
     const bool passed = run_and_compare(&c);
-    while (c.blocks) {
-        struct op_block *next = c.blocks->next;
-        free(c.blocks);
-        c.blocks = next;
-    }
+    op_release(&c);
     return passed;
 }
