@@ -9,6 +9,7 @@ endif
 bench_sources = files(
   'buffers.c',
   'cases/affine.c',
+  'cases/calibrate.c',
   'catalog.c',
   'compare/comparison.c',
   'compare/duel.c',

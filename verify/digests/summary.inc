@@ -1,0 +1,2 @@
+{"summarize_f32", "5eeea700be10a0a6"},
+{"summarize_f64", "856d7d2d3b05ff4b"},

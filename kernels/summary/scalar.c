@@ -1,0 +1,27 @@
+#include "kernels/scalar.h"
+#include "kernels/summary/kernels.h"
+
+QNT_INLINE void summarize_reference(const void *x, size_t n, qnt_summary *summary, qnt_type real) {
+    qnt_summary s = *summary;
+    for (size_t i = 0; i < n; i++) {
+        const double value = real == QNT_FLOAT64 ? qnt_load_f64(x, i) : qnt_load_f32(x, i);
+        if (value >= -DBL_MAX && value <= DBL_MAX) {
+            s.sums[i % QNT_SUM_LANES] += value;
+            s.min = value < s.min ? value : s.min;
+            s.max = value > s.max ? value : s.max;
+        } else {
+            s.non_finite++;
+        }
+    }
+    s.min += 0.0; /* -0 becomes +0 */
+    s.max += 0.0;
+    *summary = s;
+}
+
+void KERNEL(summarize_f32)(const void *x, size_t n, qnt_summary *summary) {
+    summarize_reference(x, n, summary, QNT_FLOAT32);
+}
+
+void KERNEL(summarize_f64)(const void *x, size_t n, qnt_summary *summary) {
+    summarize_reference(x, n, summary, QNT_FLOAT64);
+}

@@ -1,0 +1,15 @@
+#include "verify/inputs.h"
+
+static void try_summarize(trial *t, qnt_summarize_fn *kernel, qnt_type real) {
+    void *x = trial_input(t, "x", real, t->length);
+    input_reals(t, x, t->length, real);
+    qnt_summary *summary = trial_aligned_output(t, "summary", QNT_FLOAT64, sizeof *summary / sizeof(double));
+    *summary = (qnt_summary){.min = INFINITY, .max = -INFINITY};
+    const size_t first_call = trial_one_in(t, 3) ? trial_below(t, t->length + 1) : 0;
+    trial_mention(t, "length of the first call", (double)first_call);
+    kernel(x, first_call, summary);
+    kernel(qnt_source_at(x, first_call, real), t->length - first_call, summary);
+}
+
+void case_summarize_f32(trial *t) { try_summarize(t, t->kernels->summarize_f32, QNT_FLOAT32); }
+void case_summarize_f64(trial *t) { try_summarize(t, t->kernels->summarize_f64, QNT_FLOAT64); }
