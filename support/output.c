@@ -151,6 +151,18 @@ bool output_write_at(output_file *output, uint64_t offset, const void *bytes, si
     return true;
 }
 
+bool output_reserve(output_file *output, uint64_t size, failure *why) {
+#ifdef __linux__
+    /* posix_fallocate would write the whole file where the file system has no such call. */
+    if (output->temporary && fallocate(fileno(output->stream), 0, 0, (off_t)size) != 0 &&
+        (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+        return cannot_write(output, why);
+#else
+    (void)output, (void)size, (void)why;
+#endif
+    return true;
+}
+
 static bool finish_writing(output_file *output, failure *why) {
     if (fflush(output->stream) != 0)
         return cannot_write(output, why);

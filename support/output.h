@@ -21,6 +21,9 @@ bool output_write(output_file *output, const void *bytes, size_t size, failure *
 /* Unbuffered, and safe from several threads at once. Not for pipes. */
 bool output_write_at(output_file *output, uint64_t offset, const void *bytes, size_t size, failure *why);
 
+/* Claims the disk space for a file of `size` bytes, where the system can, so that a full disk shows early. */
+bool output_reserve(output_file *output, uint64_t size, failure *why);
+
 /* Puts the file in place. The handle is gone afterwards, whatever the result. */
 bool output_commit(output_file *output, failure *why);
 

@@ -4,6 +4,7 @@
 #define QNT_CLI_COMMON_OPTIONS_H
 
 #include "cli/common/command.h"
+#include "quantkern/tensor.h"
 
 /* Stores what `text` means in *target. A failure says what was expected; the option and text are added. */
 typedef bool cli_parser(const char *text, void *target, failure *why);
@@ -50,5 +51,8 @@ typedef struct cli_choice {
 
 /* For parsers of one's own: a decimal integer within limits. */
 bool parse_integer_between(const char *text, int64_t min, int64_t max, int64_t *value, failure *why);
+
+/* Likewise: a real type, or else a type of codes. */
+bool parse_type_of_kind(const char *text, bool real, qnt_type *type, failure *why);
 
 #endif

@@ -102,6 +102,21 @@ bool parse_type(const char *text, void *target, failure *why) {
     return false;
 }
 
+bool parse_type_of_kind(const char *text, bool real, qnt_type *type, failure *why) {
+    size_t listed = 0;
+    for (qnt_type candidate = 0; qnt_type_describe(candidate); candidate++) {
+        const qnt_type_info *info = qnt_type_describe(candidate);
+        if ((info->kind == QNT_KIND_REAL) != real)
+            continue;
+        if (strcmp(text, info->name) == 0) {
+            *type = candidate;
+            return true;
+        }
+        list_alternative(why, listed++, info->name);
+    }
+    return false;
+}
+
 bool parse_choice(const char *text, void *target, failure *why) {
     cli_choice *choice = target;
     for (size_t i = 0; choice->names[i]; i++) {

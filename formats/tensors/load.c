@@ -7,17 +7,30 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensor data is used as it lies in the file");
 
-/* Pages of the file are given back once this many bytes have been read, so small tensors share the cost. */
+/* Pages of the file are given back once they span this many bytes, so small tensors share the cost. */
 #define RESIDENT_LIMIT ((size_t)4 << 20)
 
 static void release_stored(tensor_data *data) {
     tensor_file *file = data->file;
-    file->resident += data->stored_size;
+    if (data->stored_size == 0)
+        return;
+    const size_t end = data->stored_offset + data->stored_size;
+    if (file->read_end == 0 || data->stored_offset < file->read_begin)
+        file->read_begin = data->stored_offset;
+    if (end > file->read_end)
+        file->read_end = end;
     data->stored_size = 0;
-    if (file->resident >= RESIDENT_LIMIT) {
+    if (file->read_end - file->read_begin >= RESIDENT_LIMIT)
+        tensor_file_release(file);
+}
+
+void tensor_file_release(tensor_file *file) {
+    /* libzip does not say where a member lies. */
+    if (file->archive)
         input_release(&file->input, file->input.bytes, file->input.size);
-        file->resident = 0;
-    }
+    else
+        input_release(&file->input, file->input.bytes + file->read_begin, file->read_end - file->read_begin);
+    file->read_begin = file->read_end = 0;
 }
 
 static void *allocate(size_t size, failure *why) {
@@ -96,7 +109,8 @@ static bool abandon(const tensor_entry *entry, tensor_data *data, failure *why) 
 
 bool tensor_load(tensor_file *file, const tensor_entry *entry, tensor_data *data, failure *why) {
     const void *stored = file->archive ? NULL : file->input.bytes + entry->offset;
-    *data = (tensor_data){shape_view(&entry->shape, QNT_UINT8, stored), file, entry->size, NULL};
+    const size_t offset = file->archive ? file->read_end : entry->offset;
+    *data = (tensor_data){shape_view(&entry->shape, QNT_UINT8, stored), file, offset, entry->size, NULL};
     const bool ok = (stored || extract(entry, data, why)) &&
                     (!entry->big_endian || swap_bytes(entry, data, why)) &&
                     (!entry->column_major || order_by_rows(entry, data, why));

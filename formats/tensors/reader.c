@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats/tensors/parsers.h"
+#include "support/paths.h"
 #include "support/text.h"
 
 bool allocate_entries(tensor_file *file, size_t count, failure *why) {
@@ -20,8 +21,7 @@ bool measure_entry(tensor_entry *entry, failure *why) {
 }
 
 static char *stem_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    char *stem = utf8_repaired(slash ? slash + 1 : path);
+    char *stem = utf8_repaired(path_name(path));
     char *dot = stem ? strrchr(stem, '.') : NULL;
     if (dot && dot != stem)
         *dot = '\0';
@@ -132,11 +132,28 @@ void tensor_file_close(tensor_file *file) {
     free(file);
 }
 
-const tensor_entry *tensor_file_find(const tensor_file *file, const char *name) {
-    const tensor_entry *wanted = &(tensor_entry){.name = (char *)name};
+typedef struct joined_name {
+    const char *name, *suffix;
+    size_t length;
+} joined_name;
+
+static int compare_joined(const void *key, const void *item) {
+    const joined_name *wanted = key;
+    const char *name = (*(const tensor_entry *const *)item)->name;
+    const int order = strncmp(wanted->name, name, wanted->length);
+    return order ? order : strcmp(wanted->suffix, name + wanted->length);
+}
+
+const tensor_entry *tensor_file_find_joined(const tensor_file *file, const char *name, size_t length,
+                                            const char *suffix) {
+    const joined_name wanted = {name, suffix, length};
     const tensor_entry **found =
-        bsearch(&wanted, file->by_name, file->count, sizeof(const tensor_entry *), compare_names);
+        bsearch(&wanted, file->by_name, file->count, sizeof(const tensor_entry *), compare_joined);
     return found ? *found : NULL;
+}
+
+const tensor_entry *tensor_file_find(const tensor_file *file, const char *name) {
+    return tensor_file_find_joined(file, name, strlen(name), "");
 }
 
 bool failed_in_tensor(failure *why, const tensor_file *file, const tensor_entry *entry) {

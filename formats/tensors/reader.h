@@ -43,7 +43,7 @@ typedef struct tensor_file {
     bool borrowed;
     struct zip *archive;
     const tensor_entry **by_name;
-    size_t resident;
+    size_t read_begin, read_end; /* the bytes whose pages are still to be given back */
 } tensor_file;
 
 /* `npy_name` is what an .npy file's tensor is called; NULL takes the file's stem. */
@@ -62,6 +62,10 @@ void tensor_file_close(tensor_file *file);
 /* NULL if there is none. */
 const tensor_entry *tensor_file_find(const tensor_file *file, const char *name);
 
+/* The same for the name made of the first `length` bytes of `name`, then `suffix`. */
+const tensor_entry *tensor_file_find_joined(const tensor_file *file, const char *name, size_t length,
+                                            const char *suffix);
+
 /* Puts the file's and the tensor's name before a failure's message, and returns false. */
 bool failed_in_tensor(failure *why, const tensor_file *file, const tensor_entry *entry);
 
@@ -71,7 +75,7 @@ typedef struct tensor_data {
 
     /* Private. */
     tensor_file *file;
-    size_t stored_size;
+    size_t stored_offset, stored_size;
     void *owned;
 } tensor_data;
 
@@ -83,6 +87,9 @@ bool tensor_load_real(tensor_file *file, const tensor_entry *entry, tensor_data 
 
 /* Also takes data that failed to load, or was zeroed. */
 void tensor_unload(tensor_data *data);
+
+/* Gives back the few pages that unloading keeps. For a file that stays open after its last use. */
+void tensor_file_release(tensor_file *file);
 
 /* The values as an aligned float32 array to free. */
 float *tensor_read_floats(tensor_file *file, const tensor_entry *entry, failure *why);

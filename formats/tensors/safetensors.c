@@ -41,8 +41,10 @@ static bool take_metadata(tensor_file *file, json_t *header, failure *why) {
             return failed(why, SAFETENSORS_METADATA " is not an object");
         const char *key;
         json_t *value;
-        json_object_foreach(metadata, key, value) if (!json_is_string(value)) return failed(
-            why, "the metadata entry '%s' is not a string", key);
+        json_object_foreach(metadata, key, value) {
+            if (!json_is_string(value))
+                return failed(why, "the metadata entry '%s' is not a string", key);
+        }
         file->metadata = json_incref(metadata);
     }
     json_object_del(header, SAFETENSORS_METADATA);

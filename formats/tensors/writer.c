@@ -13,6 +13,10 @@ size_t slot_size(const tensor_slot *slot) {
     return count / 8 * slot->element->bits + count % 8 * slot->element->bits / 8;
 }
 
+bool slot_write(const tensor_slot *slot, size_t at, const void *bytes, size_t size, failure *why) {
+    return !slot->output || output_write_at(slot->output, slot->offset + at, bytes, size, why);
+}
+
 static size_t element_bytes(const tensor_slot *slot) { return (slot->element->bits + 7) / 8; }
 
 /* Widest elements first: that aligns every tensor, in a format that allows no padding. */
@@ -76,9 +80,13 @@ bool safetensors_write_header(output_file *output, tensor_slot *const *slots, si
     ok = ok && output_write_at(output, 0, &length, sizeof length, why) &&
          output_write_at(output, sizeof length, header, size, why);
     free(header);
-    for (size_t i = 0; i < count; i++)
+    uint64_t file_size = sizeof length + length;
+    for (size_t i = 0; i < count; i++) {
+        slots[i]->output = output;
         slots[i]->offset += sizeof length + length;
-    return ok;
+        file_size += slot_size(slots[i]);
+    }
+    return ok && output_reserve(output, file_size, why);
 }
 
 bool npy_write_header(output_file *output, tensor_slot *slot, failure *why) {
@@ -98,5 +106,7 @@ bool npy_write_header(output_file *output, tensor_slot *slot, failure *why) {
     const uint16_t text_size = (uint16_t)(size - NPY_PREFIX);
     memcpy(header + NPY_PREFIX - sizeof text_size, &text_size, sizeof text_size);
     slot->offset = size;
-    return output_write_at(output, 0, header, size, why);
+    slot->output = output;
+    return output_write_at(output, 0, header, size, why) &&
+           output_reserve(output, size + slot_size(slot), why);
 }

@@ -1,0 +1,151 @@
+#include "formats/tensors/checkpoint.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/json.h"
+#include "support/paths.h"
+
+/* A tensor file's first byte may be '{' too, as part of a length. That length has zeros for its upper half,
+ * and no encoding of JSON has four zeros there. */
+static bool looks_like_json(const input_file *input) {
+    static const char padding[] = " \t\r\n\xEF\xBB\xBF\xFE\xFF"; /* its terminator covers UTF-16 and UTF-32 */
+    size_t at = 0;
+    while (at < input->size && at < 4096 && memchr(padding, input->bytes[at], sizeof padding))
+        at++;
+    return at < input->size && input->bytes[at] == '{' &&
+           (input->size < 8 || memcmp(input->bytes + 4, "\0\0\0", 4) != 0);
+}
+
+static bool stays_in_folder(const char *name) {
+    return name[0] != '\0' && name[0] != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../");
+}
+
+static bool collect_shard_names(json_t *weight_map, json_t *names, failure *why) {
+    if (!json_is_object(weight_map))
+        return failed(why, "JSON, but not the index of a sharded checkpoint: it has no \"" INDEX_WEIGHT_MAP
+                           "\" object");
+    const char *tensor;
+    json_t *shard;
+    json_object_foreach(weight_map, tensor, shard) {
+        if (!json_is_string(shard) || !stays_in_folder(json_string_value(shard)))
+            return failed(why, "tensor '%s': its shard must be a file in the index's folder", tensor);
+        if (json_object_set_new(names, json_string_value(shard), json_null()) != 0)
+            return failed_memory(why);
+    }
+    return true;
+}
+
+json_t *index_shard_names(const json_t *index, failure *why) {
+    json_t *names = json_object();
+    if (collect_shard_names(json_object_get(index, INDEX_WEIGHT_MAP), names, why))
+        return names;
+    json_decref(names);
+    return NULL;
+}
+
+static bool open_shard(checkpoint *model, const char *name, failure *why) {
+    char *path = path_beside(model->path, name);
+    if (!path)
+        return failed_memory(why);
+    tensor_file *shard = tensor_file_open(path, NULL, why);
+    free(path);
+    if (!shard)
+        return false;
+    const size_t number = model->shard_count++;
+    model->shards[number] = shard;
+    model->tensor_count += shard->count;
+    for (const tensor_entry *entry = shard->entries; entry < shard->entries + shard->count; entry++) {
+        const json_t *home = json_object_get(model->homes, entry->name);
+        if (home)
+            return failed(why, "tensor '%s' is in both %s and %s", entry->name,
+                          model->shards[json_integer_value(home)]->path, shard->path);
+        if (json_object_set_new(model->homes, entry->name, json_integer((json_int_t)number)) != 0)
+            return failed_memory(why);
+    }
+    return true;
+}
+
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool open_in_name_order(checkpoint *model, json_t *names, failure *why) {
+    const char **sorted = calloc(json_object_size(names) + 1, sizeof *sorted);
+    model->shards = calloc(json_object_size(names) + 1, sizeof(tensor_file *));
+    model->homes = json_object();
+    if (!sorted || !model->shards) {
+        free(sorted);
+        return failed_memory(why);
+    }
+    size_t count = 0;
+    for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at))
+        sorted[count++] = json_object_iter_key(at);
+    qsort(sorted, count, sizeof *sorted, compare_strings);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = open_shard(model, sorted[i], why);
+    free(sorted);
+    return ok;
+}
+
+static bool check_listed_tensors(const checkpoint *model, failure *why) {
+    const char *name;
+    json_t *shard;
+    json_object_foreach(json_object_get(model->index, INDEX_WEIGHT_MAP), name, shard) {
+        if (!json_object_get(model->homes, name))
+            return failed(why, "tensor '%s' is listed, but %s does not hold it", name,
+                          json_string_value(shard));
+    }
+    return true;
+}
+
+static bool open_shards(checkpoint *model, const input_file *input, failure *why) {
+    if (input->size > TENSOR_HEADER_LIMIT)
+        return failed(why, "the index is over the limit of %d MB", TENSOR_HEADER_LIMIT / 1000000);
+    model->index = json_parse(input->bytes, input->size, why);
+    json_t *names = model->index ? index_shard_names(model->index, why) : NULL;
+    const bool ok = names && open_in_name_order(model, names, why) && check_listed_tensors(model, why);
+    json_decref(names);
+    return ok;
+}
+
+static bool open_single(checkpoint *model, input_file *input, failure *why) {
+    model->shards = malloc(sizeof(tensor_file *));
+    if (!model->shards)
+        return failed_memory(why);
+    model->shards[0] = tensor_file_adopt(input, model->path, NULL, why);
+    if (!model->shards[0])
+        return false;
+    model->shard_count = 1;
+    model->tensor_count = model->shards[0]->count;
+    return true;
+}
+
+bool checkpoint_open(checkpoint *model, const char *path, failure *why) {
+    *model = (checkpoint){.path = path};
+    input_file input;
+    if (!input_open(&input, path, why))
+        return false;
+    const bool ok = looks_like_json(&input) ? open_shards(model, &input, why) || failed_in(why, "%s", path)
+                                            : open_single(model, &input, why);
+    input_close(&input);
+    return ok;
+}
+
+void checkpoint_close(checkpoint *model) {
+    for (size_t i = 0; i < model->shard_count; i++)
+        tensor_file_close(model->shards[i]);
+    free(model->shards);
+    json_decref(model->index);
+    json_decref(model->homes);
+    *model = (checkpoint){0};
+}
+
+const tensor_entry *checkpoint_find(const checkpoint *model, const char *name, size_t length,
+                                    const char *suffix) {
+    const tensor_entry *entry = NULL;
+    for (size_t i = 0; !entry && i < model->shard_count; i++)
+        entry = tensor_file_find_joined(model->shards[i], name, length, suffix);
+    return entry;
+}

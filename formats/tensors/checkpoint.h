@@ -1,0 +1,31 @@
+/* The tensors of one model: a single tensor file, or the shards that a *.safetensors.index.json lists. */
+#ifndef QNT_FORMATS_TENSORS_CHECKPOINT_H
+#define QNT_FORMATS_TENSORS_CHECKPOINT_H
+
+#include "formats/tensors/reader.h"
+
+#define INDEX_SUFFIX ".index.json"
+#define INDEX_WEIGHT_MAP "weight_map"
+
+typedef struct checkpoint {
+    const char *path; /* borrowed */
+    tensor_file **shards;
+    size_t shard_count, tensor_count;
+    json_t *index; /* NULL for a single file */
+    json_t *homes; /* private: each tensor's shard number */
+} checkpoint;
+
+/* An index is told from a tensor file by content. Tensor names are unique across the shards. */
+bool checkpoint_open(checkpoint *model, const char *path, failure *why);
+
+/* Also takes one that failed to open. */
+void checkpoint_close(checkpoint *model);
+
+/* tensor_file_find_joined, in every shard. */
+const tensor_entry *checkpoint_find(const checkpoint *model, const char *name, size_t length,
+                                    const char *suffix);
+
+/* An object whose keys are the index's shards, as paths from its folder that do not leave it. */
+json_t *index_shard_names(const json_t *index, failure *why);
+
+#endif
