@@ -1,6 +1,13 @@
+/* gemm multiplies rows of a matrix by packed weights, and conv the windows of an image. Both hand blocks of
+ * sums to gemm_epilogue while those are in the first-level cache. */
 #ifndef QNT_KERNELS_GEMM_H
 #define QNT_KERNELS_GEMM_H
 
-#define QNT_GEMM_KERNELS(X)
+#include "kernels/gemm/job.h"
+
+#define QNT_GEMM_KERNELS(X)              \
+    X(gemm, gemm, qnt_layer_kernel, DOT) \
+    X(gemm, conv, qnt_layer_kernel, DOT) \
+    X(gemm, gemm_epilogue, qnt_epilogue_kernel, BASE)
 
 #endif

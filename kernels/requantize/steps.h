@@ -10,6 +10,7 @@
 #define vi32_scale_by_float TIERED(vi32_scale_by_float)
 #define vi32_scale_by_q31 TIERED(vi32_scale_by_q31)
 #define vi32_limit_codes TIERED(vi32_limit_codes)
+#define v_pack_codes_arranged TIERED(v_pack_codes_arranged)
 #define v_pack_codes TIERED(v_pack_codes)
 
 /* A result beyond int16 may be any other beyond it on the same side. `may_grow` can be false if no multiplier
@@ -34,16 +35,27 @@ QNT_INLINE vint vi32_limit_codes(vint scaled, qnt_code_limits to) {
     return vi32_add(vi32_min(raised, vi32_set(to.qmax - to.zero_point)), vi32_set(to.zero_point));
 }
 
-/* Four vectors of scaled values as one of 8-bit codes, in order. The limits tell whether these are signed:
- * where both lie in 0...127, it makes no difference. */
-QNT_INLINE vint v_pack_codes(vint a, vint b, vint c, vint d, qnt_code_limits to) {
+/* Four vectors of scaled values as one of 8-bit codes. The limits tell whether these are signed: where both
+ * lie in 0...127, it makes no difference. With `by_16`, each 16 bytes come from the same 16 of the four. */
+QNT_INLINE vint v_pack_codes_arranged(vint a, vint b, vint c, vint d, qnt_code_limits to, bool by_16) {
     const int32_t shift = to.qmax > INT8_MAX ? 128 : 0;
     const vint zero_point = vi16_set((int16_t)(to.zero_point - shift));
-    const vint codes = vi8_pack(vi16_add_saturated(vi16_pack(a, b), zero_point),
-                                vi16_add_saturated(vi16_pack(c, d), zero_point));
+    const vint low = vi16_add_saturated(vi16_pack(a, b), zero_point);
+    const vint high = vi16_add_saturated(vi16_pack(c, d), zero_point);
+#if QNT_ON_ARM
+    (void)by_16;
+    const vint codes = vi8_pack(low, high);
+#else
+    const vint codes = by_16 ? MM(packs_epi16)(low, high) : vi8_pack(low, high);
+#endif
     const vint limited =
         vi8_min(vi8_max(codes, vi8_set((int8_t)(to.qmin - shift))), vi8_set((int8_t)(to.qmax - shift)));
     return v_xor(limited, vi8_set((int8_t)-shift));
+}
+
+/* The same in order. */
+QNT_INLINE vint v_pack_codes(vint a, vint b, vint c, vint d, qnt_code_limits to) {
+    return v_pack_codes_arranged(a, b, c, d, to, false);
 }
 
 #endif

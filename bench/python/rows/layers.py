@@ -1,0 +1,102 @@
+"""Matrix products and convolutions of full-range codes, with 8-bit output and weights packed beforehand.
+
+ONNX Runtime is timed in two forms. uint8 by uint8 is exact on every CPU. uint8 by int8 is the usual one, and
+saturates on x86 without VNNI.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from bindings.core import Type
+from bindings.layers import Handle, LayerSpec
+from bindings.library import Array, Library
+from peers.onnx_runtime import bind_graph, node
+from scoreboard.contest import Contest, Entry, Row, aligned
+
+OUTPUT_ZERO_POINT = 128
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A matrix is an image one pixel high. The stride is 1, and padding keeps the size."""
+
+    height: int
+    width: int
+    inputs: int
+    outputs: int
+    kernel: int = 1
+    groups: int = 1
+
+
+SHAPES = {
+    ("gemm", "256x256x256"): Shape(1, 256, 256, 256),
+    ("gemm", "1024x1024x1024"): Shape(1, 1024, 1024, 1024),
+    ("gemm", "1x4096x4096"): Shape(1, 1, 4096, 4096),
+    ("conv", "3x3-56-64"): Shape(56, 56, 64, 64, 3),
+    ("conv", "3x3-14-256"): Shape(14, 14, 256, 256, 3),
+    ("conv", "1x1-14-512"): Shape(14, 14, 512, 512),
+    ("depthwise", "3x3-112-32"): Shape(112, 112, 32, 32, 3, 32),
+    ("depthwise", "3x3-14-512"): Shape(14, 14, 512, 512, 3, 512),
+}
+
+
+def _onnx(shape: Shape, x: Array, w: Array, scales: Array, *, unsigned: bool) -> Entry:
+    y = aligned((*x.shape[:3], shape.outputs), np.uint8)
+    if unsigned:
+        w = w.view(np.uint8) ^ np.uint8(128)
+    constants: dict[str, Array] = {
+        "one": np.array(1, np.float32),
+        "x_zero": np.array(0, np.uint8),
+        "w": w,
+        "w_scale": scales,
+        "w_zero": np.full(shape.outputs, 128 if unsigned else 0, w.dtype),
+        "y_zero": np.array(OUTPUT_ZERO_POINT, np.uint8),
+    }
+    inputs = ["x", "one", "x_zero", "w", "w_scale", "w_zero", "one", "y_zero"]
+    if shape.height == 1:
+        constants["w"] = np.ascontiguousarray(w[:, :, 0, 0].T)
+        run = bind_graph([node("QLinearMatMul", inputs, ["y"])], {"x": x[0, 0]}, constants, {"y": y[0, 0]})
+        return Entry(run, lambda: y)
+    # The channels-last operator, which ONNX Runtime's own optimiser puts inside a network.
+    options = {"group": shape.groups, "pads": [shape.kernel // 2] * 4, "channels_last": 1}
+    conv = node("QLinearConv", inputs, ["y"], domain="com.microsoft", **options)
+    return Entry(bind_graph([conv], {"x": x}, constants, {"y": y}), lambda: y)
+
+
+def layer(library: Library, shape: Shape) -> Contest:
+    random = np.random.default_rng(1)
+    x = aligned((1, shape.height, shape.width, shape.inputs), np.uint8)
+    x[:] = random.integers(0, 256, x.shape, np.uint8)
+    kernel = (shape.kernel, shape.kernel)
+    w = random.integers(-128, 128, (shape.outputs, shape.inputs // shape.groups, *kernel), np.int8)
+    scales = (random.uniform(0.003, 0.005, shape.outputs) / np.sqrt(w[0].size)).astype(np.float32)
+    y = aligned((*x.shape[:3], shape.outputs), np.uint8)
+    spec = LayerSpec(
+        input_channels=shape.inputs,
+        output_channels=shape.outputs,
+        groups=shape.groups,
+        kernel=kernel,
+        pads=(shape.kernel // 2,) * 4,
+        input_type=Type.UINT8,
+        input_scale=1,
+        weights=w,
+        weight_scales=scales,
+        weight_scale_count=len(scales),
+        output_type=Type.UINT8,
+        output_scale=1,
+        output_zero_point=OUTPUT_ZERO_POINT,
+    )
+    ours = library.bind("qnt_layer_convolve", Handle(library, spec), x, *x.shape[:3], y, None)
+    peers = {
+        "onnxruntime u8u8": partial(_onnx, shape, x, w, scales, unsigned=True),
+        "onnxruntime u8s8": partial(_onnx, shape, x, w, scales, unsigned=False),
+    }
+    return Contest(2 * y.size * w[0].size, Entry(ours, lambda: y), peers, unit="operations")
+
+
+def rows(library: Library) -> Iterator[Row]:
+    for (job, size), shape in SHAPES.items():
+        yield Row(job, size, partial(layer, library, shape))

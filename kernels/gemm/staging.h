@@ -1,0 +1,136 @@
+/* Copies part of a row of activations into the form that the tile reads. For a convolution that row is a
+ * pixel's window, so only a few windows ever exist at once. Every step may write a vector past its end. */
+#ifndef QNT_KERNELS_GEMM_STAGING_H_PER_TIER
+#define QNT_KERNELS_GEMM_STAGING_H_PER_TIER
+
+#include "kernels/gemm/tile.h"
+
+#define STAGE_LANES (V_BYTES / TILE_INPUT_BYTES)
+
+#define stage_source TIERED(stage_source)
+typedef struct stage_source {
+    const qnt_layer_job *job;
+    const uint8_t *x; /* the group's first channel */
+    vint padding;
+    bool flip;
+    bool adjacent_taps; /* a row of the kernel reads consecutive bytes */
+} stage_source;
+
+QNT_INLINE vint TIERED(stage_convert)(vint bytes, bool flip) {
+#if !TILE_WIDENS
+    return flip ? v_xor(bytes, vi8_set(INT8_MIN)) : bytes;
+#else
+#if QNT_ON_AVX512
+    const vint words = _mm512_cvtepu8_epi16(TIERED(low256)(bytes));
+#elif QNT_ON(avx2)
+    const vint words = _mm256_cvtepu8_epi16(TIERED(low128)(bytes));
+#else
+    const vint words = _mm_cvtepu8_epi16(bytes);
+#endif
+    return flip ? v_xor(words, vi16_set(0x80)) : words;
+#endif
+}
+
+QNT_INLINE stage_source TIERED(stage_open)(const qnt_layer_job *job, size_t group) {
+    const qnt_filter *filter = job->filter;
+    const bool flip = qnt_sign_flip(job->x_type, QNT_PANEL.signed_inputs) != 0;
+    return (stage_source){job, job->x + group * filter->inputs,
+                          TIERED(stage_convert)(vi8_set((int8_t)job->x_zero_point), flip), flip,
+                          filter->groups == 1 && filter->x.dilation == 1};
+}
+
+QNT_INLINE void TIERED(stage_vectors)(uint8_t *staged, const uint8_t *x, size_t n, bool flip) {
+    for (size_t i = 0; i < n; i += STAGE_LANES)
+        v_store(staged + i * TILE_INPUT_BYTES,
+                TIERED(stage_convert)(TILE_WIDENS ? v_load_half(x + i) : v_load(x + i), flip));
+}
+
+QNT_NOINLINE void TIERED(stage_tail)(uint8_t *staged, const uint8_t *x, size_t n, bool flip) {
+    v_store(staged, TIERED(stage_convert)(v_load_partial(x, n), flip));
+}
+
+QNT_INLINE void TIERED(stage_copy)(const stage_source *from, uint8_t *staged, const uint8_t *x, size_t n) {
+    const uint8_t *end = from->job->x_end;
+    const size_t whole = end && (size_t)(end - x) >= n + STAGE_LANES ? n : n - n % STAGE_LANES;
+    if (from->flip)
+        TIERED(stage_vectors)(staged, x, whole, true);
+    else
+        TIERED(stage_vectors)(staged, x, whole, false);
+    if (whole < n)
+        TIERED(stage_tail)(staged + whole * TILE_INPUT_BYTES, x + whole, n - whole, from->flip);
+}
+
+QNT_INLINE void TIERED(stage_pad)(const stage_source *from, uint8_t *staged, size_t n) {
+    for (size_t i = 0; i < n; i += STAGE_LANES)
+        v_store(staged + i * TILE_INPUT_BYTES, from->padding);
+}
+
+/* Elements [skip, skip + n) of one row of the kernel, over the image row `line`. */
+QNT_NOINLINE void TIERED(stage_taps)(const stage_source *from, uint8_t *staged, const uint8_t *line,
+                                     size_t output_x, size_t skip, size_t n) {
+    const qnt_layer_job *job = from->job;
+    const size_t inputs = job->filter->inputs;
+    size_t tap = skip ? skip / inputs : 0;
+    for (size_t channel = skip - tap * inputs; n > 0; tap++, channel = 0) {
+        const size_t x = qnt_tap_position(&job->filter->x, output_x, tap);
+        const size_t count = qnt_min_size(n, inputs - channel);
+        if (x < job->width)
+            TIERED(stage_copy)(from, staged, line + x * job->x_stride + channel, count);
+        else
+            TIERED(stage_pad)(from, staged, count);
+        staged += count * TILE_INPUT_BYTES;
+        n -= count;
+    }
+}
+
+/* Elements [first, first + n) of a pixel's window. */
+QNT_INLINE void TIERED(stage_window)(const stage_source *from, uint8_t *staged, qnt_pixel pixel, size_t first,
+                                     size_t n) {
+    const qnt_layer_job *job = from->job;
+    const qnt_filter *filter = job->filter;
+    const size_t row_length = filter->x.taps * filter->inputs, line_bytes = job->width * job->x_stride;
+    const size_t left = qnt_tap_position(&filter->x, pixel.x, 0);
+    const bool one_piece = from->adjacent_taps && left < job->width && filter->x.taps <= job->width - left;
+    const uint8_t *image = from->x + pixel.image * job->height * line_bytes;
+    size_t tap = first ? first / row_length : 0;
+    for (size_t skip = first - tap * row_length; n > 0; tap++, skip = 0) {
+        const size_t y = qnt_tap_position(&filter->y, pixel.y, tap);
+        const size_t count = qnt_min_size(n, row_length - skip);
+        if (y >= job->height)
+            TIERED(stage_pad)(from, staged, count);
+        else if (one_piece)
+            TIERED(stage_copy)(from, staged, image + y * line_bytes + left * job->x_stride + skip, count);
+        else
+            TIERED(stage_taps)(from, staged, image + y * line_bytes, pixel.x, skip, count);
+        staged += count * TILE_INPUT_BYTES;
+        n -= count;
+    }
+}
+
+/* Of a staged row that is followed by a vector of zeros. */
+QNT_INLINE int32_t TIERED(stage_sum)(const uint8_t *staged, size_t n) {
+    vint total = vi32_set(0);
+#if TILE_WIDENS
+    const size_t most_in_int16 = 128 * STAGE_LANES;
+    for (size_t i = 0; i < n;) {
+        vint words = vi32_set(0);
+        for (const size_t end = qnt_min_size(n, i + most_in_int16); i < end; i += STAGE_LANES)
+            words = MM(add_epi16)(words, v_load(staged + i * sizeof(int16_t)));
+        total = vi32_add(total, MM(madd_epi16)(words, vi16_set(1)));
+    }
+#elif V_HAS_DOT
+    for (size_t i = 0; i < n; i += STAGE_LANES)
+        total = vi32_add_dot(total, v_load(staged + i), vi8_set(1));
+#else
+    for (size_t i = 0; i < n; i += STAGE_LANES)
+        total = vpadalq_s16(total, vpaddlq_s8(AS_I8(v_load(staged + i))));
+#endif
+    return vi32_reduce_add(total);
+}
+
+QNT_INLINE void TIERED(stage_invert_odd_runs)(uint8_t *staged, size_t n) {
+    for (size_t i = 0; i < n; i += V_BYTES)
+        v_store(staged + i, v_xor(v_load(staged + i), vi32_set(-0x10000)));
+}
+
+#endif

@@ -1,0 +1,53 @@
+/* The tile of x86 without VNNI. PMADDUBSW saturates, so products are taken in int16 lanes with PMADDWD.
+ *
+ * Widening the weights would cost a shuffle for each vector, and storing them wide would double the traffic.
+ * So a word holds two weights, as 256 * high + (low + 128), and is multiplied as it is. One shift gives `high`
+ * for a second product. The first sum, less 256 times the second and 128 times the row's own sum, is the sum
+ * for `low`. It may wrap on the way, which does no harm modulo 2^32. */
+#ifndef QNT_KERNELS_GEMM_WORDS_H_PER_TIER
+#define QNT_KERNELS_GEMM_WORDS_H_PER_TIER
+
+#include "kernels/gemm/tile.h"
+
+/* One run of a row's activations, repeated across the register. */
+QNT_INLINE vint TIERED(words_broadcast)(const uint8_t *x);
+
+/* Assembly, because left to itself the compiler reorders the products, and then copies and spills sums. */
+QNT_INLINE vint TIERED(words_add)(vint sum, vint products) {
+#ifdef QNT_EMULATED
+    sum = vi32_add(sum, products);
+#elif QNT_ON(sse4)
+    __asm__ volatile("paddd {%1, %0|%0, %1}" : "+x"(sum) : "x"(products));
+#else
+    __asm__ volatile("vpaddd {%1, %0, %0|%0, %0, %1}" : "+v"(sum) : "v"(products));
+#endif
+    return sum;
+}
+
+QNT_INLINE void TIERED(words_multiply_run)(tile_sums *sums, tile_inputs in, size_t run) {
+    vint both[TILE_MOST_PANELS], high[TILE_MOST_PANELS];
+    V_UNROLLED for (size_t p = 0; p < in.panels; p++) {
+        both[p] = v_pinned(v_load(in.w + p * in.panel_bytes + run * V_BYTES));
+        high[p] = MM(srai_epi16)(both[p], 8);
+    }
+    V_UNROLLED for (size_t r = 0; r < in.rows; r++) {
+        const vint x = TIERED(words_broadcast)(in.x + r * in.row_bytes + run * QNT_PANEL.run * sizeof(int16_t));
+        V_UNROLLED for (size_t p = 0; p < in.panels; p++) {
+            vint *sum = sums->at[r][p];
+            sum[0] = TIERED(words_add)(sum[0], MM(madd_epi16)(both[p], x));
+            sum[1] = TIERED(words_add)(sum[1], MM(madd_epi16)(x, high[p]));
+        }
+    }
+}
+
+/* Leaves a panel's columns in order. `row_excess` is 128 times the sum of the row's activations. */
+QNT_INLINE void TIERED(words_separate)(vint sum[2], int32_t row_excess) {
+    sum[0] = vi32_sub(sum[0], vi32_shift_left(sum[1], 8));
+#if QNT_ON(sse4)
+    sum[0] = vi32_sub(_mm_hadd_epi32(sum[0], sum[1]), _mm_set_epi32(0, 0, row_excess, row_excess));
+#else
+    sum[0] = vi32_sub(sum[0], vi32_set(row_excess));
+#endif
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* A layer, and the steps that build one. Packed weights are a layer with int32 output. */
+#ifndef QNT_QUANT_LAYERS_LAYER_H
+#define QNT_QUANT_LAYERS_LAYER_H
+
+#include "dispatch/dispatch.h"
+#include "quant/checks.h"
+#include "quantkern/layers.h"
+
+struct qnt_layer {
+    qnt_filter filter;
+    const qnt_kernels *kernels;
+    bool depthwise, allocated;
+    qnt_type input_type;
+    int32_t input_zero_point;
+    const float *weight_scales;
+    size_t saturated_biases;
+};
+
+struct qnt_weights {
+    qnt_layer layer;
+};
+
+/* A checked spec on its way to being a layer. Sizes are filled first; pointers once there is memory. */
+typedef struct qnt_layer_draft {
+    const qnt_layer_spec *spec;
+    size_t channel_step, tap_step, input_step; /* between the spec's weights, in elements */
+    bool real_weights, needs_scales, has_zero_points;
+    int32_t largest_sum; /* that any input can give, before the bias */
+
+    qnt_layer layer;
+    size_t weight_bytes;
+    uint8_t *weights, *padding;
+    int32_t *offsets, *weight_sums, *zero_points, *bias;
+    float *weight_scales;
+    void *factors, *terms; /* the epilogue's scales and addends, or q31 and shifts */
+} qnt_layer_draft;
+
+static inline bool qnt_is_byte_type(qnt_type type) { return type == QNT_INT8 || type == QNT_UINT8; }
+
+static inline bool qnt_is_byte_code(int32_t code, qnt_type type) {
+    return type == QNT_INT8 ? code >= INT8_MIN && code <= INT8_MAX : code >= 0 && code <= UINT8_MAX;
+}
+
+/* Replaces a stride of 0 by the dense one, and checks that such a matrix can exist. */
+qnt_status qnt_check_matrix(const void *data, qnt_type type, size_t rows, size_t columns, size_t *stride);
+
+/* create.c: qnt_layer_size and qnt_layer_create for any table of kernels. */
+qnt_status qnt_measure_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, size_t *bytes);
+qnt_status qnt_build_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, void *memory, size_t bytes,
+                           qnt_layer **layer);
+
+/* check.c: starts a draft, with the filter's shape. NULL kernels stand for those in use. */
+qnt_status qnt_draft_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, qnt_layer_draft *draft);
+
+/* source.c: the caller's weights, of any type and order, as int8 codes along the depth. */
+#define QNT_WEIGHT_CHUNK 1024
+int32_t qnt_weight_zero_point(const qnt_layer_spec *spec, size_t channel);
+qnt_status qnt_fill_weight_scales(const qnt_layer_draft *draft);
+qnt_status qnt_read_weights(const qnt_layer_draft *draft, size_t channel, size_t first, size_t count,
+                            int8_t *codes);
+
+/* scaling.c: the epilogue, and the bias. Needs the weight scales. */
+void qnt_fill_epilogue(qnt_layer_draft *draft);
+
+/* pack.c: the tier's layout. Packing needs zeroed memory and the epilogue. */
+qnt_status qnt_plan_packing(qnt_layer_draft *draft);
+qnt_status qnt_pack_weights(qnt_layer_draft *draft);
+
+#endif
