@@ -1,0 +1,1 @@
+{"depthwise", "935bbeab9865f4f5"},

@@ -115,6 +115,8 @@ def convolve(library: Library, layer: Handle, spec: LayerSpec, x: Array) -> Arra
     """Runs a layer on a batch of images, channels last."""
     height, width = c_size_t(), c_size_t()
     library.call("qnt_layer_output_size", layer, *x.shape[1:3], height, width)
-    y = np.empty((len(x), height.value, width.value, spec.output_channels), Type(spec.output_type).name.lower())
+    y = np.empty(
+        (len(x), height.value, width.value, spec.output_channels), Type(spec.output_type).name.lower()
+    )
     library.call("qnt_layer_convolve", layer, x, *x.shape[:3], y, None)
     return y

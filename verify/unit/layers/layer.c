@@ -1,0 +1,276 @@
+/* The layers of quantkern/layers.h. verify/python/test_layers.py compares them with ONNX Runtime. */
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include "verify/unit/range/testing.h"
+
+enum { SIDE = 19, CHANNELS = 72, VALUES = SIDE * SIDE * CHANNELS, DEPTH = 9 * CHANNELS };
+
+static uint8_t image[VALUES];
+static float reals[CHANNELS * DEPTH], bias[CHANNELS];
+
+static int make_data(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT(image); i++)
+        image[i] = (uint8_t)next_random();
+    for (size_t i = 0; i < COUNT(reals); i++)
+        reals[i] = (float)random_between(-9999, 9999) * 1e-5F;
+    for (size_t i = 0; i < COUNT(bias); i++)
+        bias[i] = (float)random_between(-999, 999) * 1e-3F;
+    return 0;
+}
+
+static qnt_layer_spec float_layer(size_t groups) {
+    return (qnt_layer_spec){.input_channels = CHANNELS,
+                            .output_channels = CHANNELS,
+                            .groups = groups,
+                            .kernel = {3, 3},
+                            .pads = {1, 1, 1, 1},
+                            .input_type = QNT_UINT8,
+                            .input_scale = 0.05F,
+                            .input_zero_point = 120,
+                            .weights = reals,
+                            .weight_type = QNT_FLOAT32,
+                            .bias = bias,
+                            .output_scale = 0.07F,
+                            .output_zero_point = -5};
+}
+
+static void run(const qnt_layer_spec *spec, void *y, const qnt_threads *threads) {
+    qnt_layer *layer = NULL;
+    assert_ok(qnt_layer_create(spec, NULL, 0, &layer));
+    assert_ok(qnt_layer_convolve(layer, image, 1, SIDE, SIDE, y, threads));
+    qnt_layer_free(layer);
+}
+
+/* The same layer, quantized step by step with the rest of the API. */
+typedef struct by_hand {
+    int8_t weights[CHANNELS * DEPTH];
+    float scales[CHANNELS], multipliers[CHANNELS];
+    int32_t bias[CHANNELS], q31[CHANNELS], shifts[CHANNELS], sums[VALUES];
+} by_hand;
+
+static const by_hand *work_by_hand(const qnt_layer_spec *spec) {
+    static by_hand h;
+    assert_ok(qnt_quantize_dynamic(&(qnt_tensor){reals, QNT_FLOAT32, 2, {CHANNELS, DEPTH / spec->groups}},
+                                   &(qnt_encoding){.scheme = QNT_SYMMETRIC, .granularity = QNT_PER_ROW}, h.scales,
+                                   NULL, CHANNELS, h.weights, NULL));
+    assert_ok(qnt_quantize_bias(bias, h.bias, CHANNELS, spec->input_scale, h.scales, CHANNELS, NULL));
+    for (size_t c = 0; c < CHANNELS; c++) {
+        assert_ok(qnt_requantize_multiplier(spec->input_scale, h.scales[c], spec->output_scale, &h.multipliers[c]));
+        assert_ok(qnt_q31_from_real((double)spec->input_scale * h.scales[c] / spec->output_scale, &h.q31[c], &h.shifts[c]));
+    }
+    qnt_layer_spec sums = *spec;
+    sums.weights = h.weights;
+    sums.weight_type = QNT_INT8;
+    sums.bias = NULL;
+    sums.output_type = QNT_INT32;
+    sums.output_zero_point = 0;
+    run(&sums, h.sums, NULL);
+    return &h;
+}
+
+static void check_integer_modes(qnt_layer_spec spec, const by_hand *h) {
+    static int8_t y[VALUES], expected[VALUES];
+    for (int gemmlowp = 0; gemmlowp < 2; gemmlowp++) {
+        /* Real 6 is 86 steps above the zero point. */
+        const qnt_requantization how = {QNT_INT8, gemmlowp ? QNT_REQUANTIZE_GEMMLOWP : QNT_REQUANTIZE_FLOAT,
+                                        -5, -5, 81, -1, CHANNELS, h->multipliers, h->q31, h->shifts, h->bias, {0}};
+        assert_ok(qnt_requantize(&(qnt_tensor){h->sums, QNT_INT32, 2, {VALUES / CHANNELS, CHANNELS}}, &how, expected, NULL));
+        spec.mode = gemmlowp ? QNT_LAYER_GEMMLOWP : QNT_LAYER_FLOAT;
+        spec.activation = QNT_ACTIVATION_RELU6;
+        run(&spec, y, three_workers());
+        assert_memory_equal(y, expected, sizeof y);
+    }
+}
+
+static void check_real_bias(qnt_layer_spec spec, const by_hand *h) {
+    static int8_t codes[VALUES];
+    static float y[VALUES];
+    spec.mode = QNT_LAYER_FLOAT_BIAS;
+    run(&spec, codes, NULL);
+    spec.mode = QNT_LAYER_FLOAT;
+    spec.output_type = QNT_FLOAT32;
+    spec.output_zero_point = 0;
+    spec.activation = QNT_ACTIVATION_RELU;
+    run(&spec, y, three_workers());
+    for (size_t i = 0; i < VALUES; i++) {
+        const float sum = (float)h->sums[i], scale = h->scales[i % CHANNELS], b = bias[i % CHANNELS];
+        const float code = sum * scale * (spec.input_scale / spec.output_scale) + (b / spec.output_scale - 5);
+        assert_true(codes[i] == fminf(fmaxf(roundf(code), -128), 127));
+        assert_true(y[i] == fmaxf(sum * (spec.input_scale * scale) + b, 0));
+    }
+}
+
+static void a_float_layer_equals_its_steps(void **state) {
+    (void)state;
+    static const size_t groups[] = {1, 3, CHANNELS};
+    for (size_t i = 0; i < COUNT(groups); i++) {
+        const qnt_layer_spec spec = float_layer(groups[i]);
+        const by_hand *h = work_by_hand(&spec);
+        FOR_EACH_TIER {
+            check_integer_modes(spec, h);
+            check_real_bias(spec, h);
+        }
+        qnt_layer *layer = NULL;
+        assert_ok(qnt_layer_create(&spec, NULL, 0, &layer));
+        assert_memory_equal(qnt_layer_weight_scales(layer), h->scales, sizeof h->scales);
+        assert_int_equal(qnt_layer_saturated_biases(layer), 0);
+        qnt_layer_free(layer);
+    }
+}
+
+static void a_huge_bias_saturates_and_is_reported(void **state) {
+    (void)state;
+    for (size_t groups = 1; groups <= 2; groups++) {
+        const qnt_layer_spec spec = {.input_channels = 2,
+                                     .output_channels = 2,
+                                     .groups = groups,
+                                     .input_scale = 1,
+                                     .weights = (const int8_t[]){100, -100, -100, -100},
+                                     .weight_scales = (const float[]){1},
+                                     .weight_scale_count = 1,
+                                     .bias = (const float[]){3e9F, -3e9F},
+                                     .output_type = QNT_INT32};
+        FOR_EACH_TIER {
+            qnt_layer *layer = NULL;
+            int32_t y[2];
+            assert_ok(qnt_layer_create(&spec, NULL, 0, &layer));
+            assert_int_equal(qnt_layer_saturated_biases(layer), 2);
+            assert_ok(qnt_layer_convolve(layer, (const int8_t[]){9, 1}, 1, 1, 1, y, NULL));
+            assert_memory_equal(y, ((int32_t[]){INT32_MAX, INT32_MIN}), sizeof y);
+            qnt_layer_free(layer);
+        }
+    }
+}
+
+/* ThreadSanitizer keeps its own large state on a thread's stack. */
+enum { THREADS = 3, STACK_BYTES = 1 << 22, PAINT = 0xC3 };
+
+typedef struct worker {
+    pthread_t thread;
+    const qnt_layer *layer;
+    uint8_t *stack;
+    const uint8_t *frame;
+    qnt_status status;
+    int8_t y[VALUES];
+} worker;
+
+static void *work(void *argument) {
+    worker *w = argument;
+    w->frame = __builtin_frame_address(0);
+    w->status = qnt_layer_convolve(w->layer, image, 1, SIDE, SIDE, w->y, NULL);
+    return NULL;
+}
+
+static void start_worker(worker *w, const qnt_layer *layer) {
+    w->layer = layer;
+    w->stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    memset(w->stack, PAINT, STACK_BYTES);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    assert_int_equal(pthread_attr_setstack(&attributes, w->stack, STACK_BYTES), 0);
+    assert_int_equal(pthread_create(&w->thread, &attributes, work, w), 0);
+    pthread_attr_destroy(&attributes);
+}
+
+static size_t finish_worker(worker *w) {
+    pthread_join(w->thread, NULL);
+    const uint8_t *deepest = w->stack;
+    while (*deepest == PAINT)
+        deepest++;
+    const size_t stack_used = (size_t)(w->frame - deepest);
+    munmap(w->stack, STACK_BYTES);
+    return stack_used;
+}
+
+static void threads_share_a_layer_on_small_stacks(void **state) {
+    (void)state;
+    static worker workers[THREADS];
+    static int8_t expected[VALUES];
+    for (size_t groups = 1; groups <= CHANNELS; groups *= CHANNELS) {
+        const qnt_layer_spec spec = float_layer(groups);
+        run(&spec, expected, NULL);
+        FOR_EACH_TIER {
+            qnt_layer *layer = NULL;
+            assert_ok(qnt_layer_create(&spec, NULL, 0, &layer));
+            for (size_t i = 0; i < THREADS; i++)
+                start_worker(&workers[i], layer);
+            for (size_t i = 0; i < THREADS; i++) {
+                assert_in_range(finish_worker(&workers[i]), 1, 65535);
+                assert_ok(workers[i].status);
+                assert_memory_equal(workers[i].y, expected, sizeof expected);
+            }
+            qnt_layer_free(layer);
+        }
+    }
+}
+
+#define assert_refused(change, error)                                     \
+    do {                                                                  \
+        qnt_layer_spec spec = float_layer(1);                             \
+        qnt_layer *layer = NULL;                                          \
+        change;                                                           \
+        assert_int_equal(qnt_layer_create(&spec, NULL, 0, &layer), error); \
+        assert_null(layer);                                               \
+    } while (0)
+
+static void bad_specs_are_named(void **state) {
+    (void)state;
+    static const float not_finite[CHANNELS] = {[CHANNELS - 1] = NAN};
+    static const int32_t codes[CHANNELS];
+    assert_refused(spec.groups = 5, QNT_ERROR_SHAPE);
+    assert_refused(spec.input_channels = 0, QNT_ERROR_SHAPE);
+    assert_refused(spec.kernel[0] = SIZE_MAX, QNT_ERROR_TOO_LARGE);
+    assert_refused(spec.dilations[1] = SIZE_MAX / 2, QNT_ERROR_TOO_LARGE);
+    assert_refused(spec.pads[3] = SIZE_MAX, QNT_ERROR_TOO_LARGE);
+    assert_refused(spec.input_channels = SIZE_MAX / 2, QNT_ERROR_TOO_LARGE);
+    assert_refused(spec.input_channels = 7311, QNT_ERROR_DEPTH);
+    assert_refused(spec.input_type = QNT_INT16, QNT_ERROR_TYPE);
+    assert_refused(spec.weight_type = QNT_INT4, QNT_ERROR_TYPE);
+    assert_refused(spec.output_type = QNT_FLOAT16, QNT_ERROR_TYPE);
+    assert_refused(spec.input_scale = 0, QNT_ERROR_SCALE);
+    assert_refused(spec.output_scale = INFINITY, QNT_ERROR_SCALE);
+    assert_refused(spec.input_zero_point = 256, QNT_ERROR_ZERO_POINT);
+    assert_refused(spec.output_zero_point = 128, QNT_ERROR_ZERO_POINT);
+    assert_refused(spec.qmin = 1, QNT_ERROR_LIMITS);
+    assert_refused(spec.weights = NULL, QNT_ERROR_NULL);
+    assert_refused(spec.weight_scales = bias, QNT_ERROR_COUNT);
+    assert_refused(spec.weight_type = QNT_INT8, QNT_ERROR_COUNT);
+    assert_refused(spec.bias = not_finite, QNT_ERROR_RANGE);
+    assert_refused(spec.bias_codes = codes, QNT_ERROR_OPTION);
+    assert_refused(spec.weight_order = 3, QNT_ERROR_OPTION);
+    assert_refused(spec.mode = 3, QNT_ERROR_OPTION);
+    assert_refused(spec.reserved[7] = 1, QNT_ERROR_OPTION);
+    assert_refused((spec.groups = CHANNELS, spec.kernel[0] = spec.kernel[1] = 1, spec.weights = not_finite), QNT_ERROR_EMPTY);
+}
+
+static void impossible_images_are_refused(void **state) {
+    (void)state;
+    qnt_layer_spec spec = float_layer(1);
+    spec.pads[1] = spec.pads[3] = 0;
+    qnt_layer *layer = NULL;
+    assert_ok(qnt_layer_create(&spec, NULL, 0, &layer));
+    size_t height = 77, width = 77;
+    int8_t y[CHANNELS];
+    assert_int_equal(qnt_layer_output_size(layer, 5, 2, &height, &width), QNT_ERROR_SHAPE);
+    assert_int_equal(qnt_layer_output_size(layer, 0, 3, &height, &width), QNT_ERROR_SHAPE);
+    assert_int_equal(qnt_layer_output_size(layer, SIZE_MAX, 3, &height, &width), QNT_ERROR_TOO_LARGE);
+    assert_true(height == 77 && width == 77);
+    assert_int_equal(qnt_layer_convolve(layer, image, SIZE_MAX / 4, 1, 3, y, NULL), QNT_ERROR_TOO_LARGE);
+    assert_int_equal(qnt_layer_convolve(layer, image, 1, 1, 3, NULL, NULL), QNT_ERROR_NULL);
+    assert_int_equal(qnt_layer_multiply(layer, image, 1, 0, y, 0, NULL), QNT_ERROR_SHAPE);
+    assert_ok(qnt_layer_convolve(layer, NULL, 0, 1, 3, NULL, NULL));
+    qnt_layer_free(layer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_float_layer_equals_its_steps),
+        cmocka_unit_test(a_huge_bias_saturates_and_is_reported),
+        cmocka_unit_test(threads_share_a_layer_on_small_stacks),
+        cmocka_unit_test(bad_specs_are_named),
+        cmocka_unit_test(impossible_images_are_refused),
+    };
+    return cmocka_run_group_tests(tests, make_data, NULL);
+}
