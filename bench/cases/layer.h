@@ -26,7 +26,8 @@ typedef struct layer_state {
 
 static qnt_status layer_call(void *state) {
     const layer_state *s = state;
-    return s->convolve(s->layer, s->problem.x, 1, s->problem.height, s->problem.width, s->problem.y, s->threads);
+    return s->convolve(s->layer, s->problem.x, 1, s->problem.height, s->problem.width, s->problem.y,
+                       s->threads);
 }
 
 static qnt_layer_spec layer_spec(bench_job *job, const layer_variant *variant) {
@@ -71,7 +72,8 @@ static bench_call *layer_set_up(bench_job *job) {
     p->width = job->dims[LAYER_WIDTH];
     size_t bytes = 0;
     bench_require(job, BENCH_FUNCTION(job, qnt_layer_size)(&p->spec, &bytes));
-    bench_require(job, BENCH_FUNCTION(job, qnt_layer_create)(&p->spec, bench_memory(job, bytes), bytes, &s->layer));
+    bench_require(
+        job, BENCH_FUNCTION(job, qnt_layer_create)(&p->spec, bench_memory(job, bytes), bytes, &s->layer));
     bench_require(job, BENCH_FUNCTION(job, qnt_layer_output_size)(s->layer, p->height, p->width,
                                                                   &p->output_height, &p->output_width));
     const size_t pixels = p->output_height * p->output_width;

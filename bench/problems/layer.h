@@ -1,5 +1,5 @@
-/* The problem of the operation "layer", as peers see it: a square convolution of one image. A matrix product is
- * a 1 by 1 convolution of an image one pixel high. */
+/* The problem of the operation "layer", as peers see it: a square convolution of one image. A matrix product
+ * is a 1 by 1 convolution of an image one pixel high. */
 #ifndef QNT_BENCH_PROBLEMS_LAYER_H
 #define QNT_BENCH_PROBLEMS_LAYER_H
 

@@ -68,8 +68,8 @@ QNT_INLINE void TIERED(depthwise_add_round)(vint sums[4], depthwise_form f, dept
         if (i == 0 || tap + i < f.taps)
             TIERED(depthwise_add_pair)(parts, i == 0, f, b, tap + i);
     }
-    V_UNROLLED for (size_t v = 0; v < 4; v++)
-        sums[v] = TIERED(depthwise_join_digits)(sums[v], parts[v / 2], parts[2 + v / 2], v % 2);
+    V_UNROLLED for (size_t v = 0; v < 4; v++) sums[v] =
+        TIERED(depthwise_join_digits)(sums[v], parts[v / 2], parts[2 + v / 2], v % 2);
 }
 
 #if V_HAS_DOT
@@ -78,7 +78,8 @@ QNT_INLINE void TIERED(depthwise_add_quad)(vint sums[4], depthwise_form f, depth
     V_UNROLLED for (size_t i = 0; i < 4; i++) x[i] = TIERED(depthwise_tap)(f, b, tap + i);
     V_UNROLLED for (size_t v = 0; v < 4; v++) {
         const vint quads = vi16_zip(vi8_zip(x[0], x[1], v / 2), vi8_zip(x[2], x[3], v / 2), v % 2);
-        sums[v] = vi32_add_dot(sums[v], quads, TIERED(depthwise_row)(b, QNT_DEPTHWISE_WEIGHT_ROW + tap / 4, v));
+        sums[v] =
+            vi32_add_dot(sums[v], quads, TIERED(depthwise_row)(b, QNT_DEPTHWISE_WEIGHT_ROW + tap / 4, v));
     }
 }
 #endif
@@ -97,7 +98,8 @@ QNT_INLINE void TIERED(depthwise_sum)(vint sums[4], depthwise_form f, depthwise_
     const size_t step = f.digits ? QNT_DEPTHWISE_ROUND : 4;
     V_UNROLLED for (size_t v = 0; v < 4; v++) sums[v] = TIERED(depthwise_row)(b, QNT_DEPTHWISE_SEED_ROW, v);
     if (f.unrolled) {
-        V_UNROLLED for (size_t tap = 0; tap < f.taps; tap += step) TIERED(depthwise_add_taps)(sums, f, b, tap);
+        V_UNROLLED for (size_t tap = 0; tap < f.taps; tap += step)
+            TIERED(depthwise_add_taps)(sums, f, b, tap);
     } else {
         for (size_t tap = 0; tap < f.taps; tap += step)
             TIERED(depthwise_add_taps)(sums, f, b, tap);
@@ -115,8 +117,8 @@ QNT_INLINE void TIERED(depthwise_store_words)(uint8_t *y, const vint out[4], siz
         qnt_store_i32(y, c, slots[qnt_depthwise_slot(c, V_BYTES, 4)]);
 }
 
-QNT_INLINE void TIERED(depthwise_scale)(vint sums[4], const qnt_epilogue *e, qnt_epilogue_kind kind, bool plain,
-                                        depthwise_block b) {
+QNT_INLINE void TIERED(depthwise_scale)(vint sums[4], const qnt_epilogue *e, qnt_epilogue_kind kind,
+                                        bool plain, depthwise_block b) {
     V_UNROLLED for (size_t v = 0; v < 4; v++) {
         if (!plain && e->bias)
             sums[v] = vi32_add_saturated(sums[v], TIERED(depthwise_row)(b, QNT_DEPTHWISE_BIAS_ROW, v));
@@ -127,8 +129,8 @@ QNT_INLINE void TIERED(depthwise_scale)(vint sums[4], const qnt_epilogue *e, qnt
 }
 
 /* Writes outputs [at, at + count) of y. */
-QNT_INLINE void TIERED(depthwise_outputs)(const qnt_epilogue *e, depthwise_form f, depthwise_block b, uint8_t *y,
-                                          size_t at, size_t count) {
+QNT_INLINE void TIERED(depthwise_outputs)(const qnt_epilogue *e, depthwise_form f, depthwise_block b,
+                                          uint8_t *y, size_t at, size_t count) {
     vint out[4];
     TIERED(depthwise_sum)(out, f, b);
     if (f.plain_float)

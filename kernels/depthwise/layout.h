@@ -1,6 +1,7 @@
-/* How each tier wants a depthwise filter. A block holds as many channels as a vector has bytes, in rows of four
- * vectors, which is four bytes for each channel. Rows of the epilogue's parameters come first, then the weights:
- * four taps to a row for a dot-product instruction, and otherwise two taps of two digits. Spare taps are 0.
+/* How each tier wants a depthwise filter. A block holds as many channels as a vector has bytes, in rows of
+ * four vectors, which is four bytes for each channel. Rows of the epilogue's parameters come first, then the
+ * weights: four taps to a row for a dot-product instruction, and otherwise two taps of two digits. Spare taps
+ * are 0.
  *
  * Digits let products be added in int16, without widening the activations. A weight less its zero point lies
  * in -255...255 and is written as 23 * high + low. Both digits then lie in -11...11, so the sum over
@@ -40,7 +41,8 @@ typedef struct qnt_depthwise_layout {
 #define QNT_DEPTHWISE_neondot ((qnt_depthwise_layout){16, true, true})
 
 /* A channel's place among `vectors` vectors. x86 interleaves within each 16 bytes, so each vector gets its
- * share of every 16 channels. Packing the sums to bytes works the same way, and restores the order for nothing. */
+ * share of every 16 channels. Packing the sums to bytes works the same way, and restores the order for
+ * nothing. */
 QNT_INLINE size_t qnt_depthwise_slot(size_t channel, size_t block_channels, size_t vectors) {
     const size_t share = 16 / vectors;
     return channel % 16 / share * (block_channels / vectors) + channel / 16 * share + channel % share;

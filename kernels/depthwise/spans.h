@@ -20,14 +20,15 @@ QNT_INLINE depthwise_form TIERED(depthwise_any_form)(const qnt_layer_job *job) {
                             .flip = qnt_sign_flip(job->x_type, QNT_ON_ARM) != 0};
 }
 
-QNT_NOINLINE void TIERED(depthwise_last_block)(const qnt_layer_job *job, const depthwise_span *span, size_t offset,
-                                               const uint8_t *rows, size_t at, size_t count) {
-    TIERED(depthwise_outputs)(&job->filter->epilogue, TIERED(depthwise_any_form)(job),
-                              (depthwise_block){span->sources, offset, count, rows}, span->y, at, count);
+QNT_NOINLINE void TIERED(depthwise_last_block)(const qnt_layer_job *job, const depthwise_span *span,
+                                               size_t offset, const uint8_t *rows, size_t at, size_t count) {
+    TIERED(depthwise_outputs)
+    (&job->filter->epilogue, TIERED(depthwise_any_form)(job),
+     (depthwise_block){span->sources, offset, count, rows}, span->y, at, count);
 }
 
-QNT_INLINE void TIERED(depthwise_blocks)(const qnt_layer_job *job, const depthwise_span *span, depthwise_form f,
-                                         const uint8_t *const *sources) {
+QNT_INLINE void TIERED(depthwise_blocks)(const qnt_layer_job *job, const depthwise_span *span,
+                                         depthwise_form f, const uint8_t *const *sources) {
     const qnt_filter *filter = job->filter;
     const qnt_epilogue epilogue = filter->epilogue;
     const size_t channels = span->channels, tail = channels % V_BYTES;

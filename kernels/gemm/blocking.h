@@ -12,7 +12,7 @@
 #define GEMM_STAGED_BYTES 15360
 /* Fewer rows can be staged deeper. The last 64 bytes of each are for what staging writes past the end. */
 #define GEMM_ROW_BYTES(rows) (GEMM_STAGED_BYTES / (rows) / 64 * (size_t)64)
-#define GEMM_STAGED_DEPTH(row_bytes) (((row_bytes) - 64) / TILE_INPUT_BYTES)
+#define GEMM_STAGED_DEPTH(row_bytes) (((row_bytes)-64) / TILE_INPUT_BYTES)
 
 #define gemm_band TIERED(gemm_band)
 typedef struct gemm_band {
@@ -32,8 +32,12 @@ QNT_INLINE void TIERED(gemm_tile)(gemm_band *band, size_t first_panel, size_t ro
     V_UNROLLED for (size_t i = 0; i < rows * panels * TILE_VECTORS; i++)
         sums.at[i / TILE_VECTORS / panels][i / TILE_VECTORS % panels][i % TILE_VECTORS] = vi32_set(0);
 
-    tile_inputs in = {band->staged, band->weights + first_panel * band->panel_bytes + band->first * layout.columns,
-                      GEMM_ROW_BYTES(rows), band->panel_bytes, rows, panels};
+    tile_inputs in = {band->staged,
+                      band->weights + first_panel * band->panel_bytes + band->first * layout.columns,
+                      GEMM_ROW_BYTES(rows),
+                      band->panel_bytes,
+                      rows,
+                      panels};
     const uint8_t *const end = in.x + band->depth * TILE_INPUT_BYTES;
     do {
         tile_step(&sums, in);
@@ -82,8 +86,8 @@ QNT_NOINLINE void TIERED(gemm_short_band)(gemm_band *band, size_t rows) {
     }
 }
 
-QNT_INLINE void TIERED(gemm_stage)(gemm_band *band, const stage_source *from, size_t first_pixel, qnt_pixel *pixel, size_t rows,
-                                   size_t row_bytes, bool windows) {
+QNT_INLINE void TIERED(gemm_stage)(gemm_band *band, const stage_source *from, size_t first_pixel,
+                                   qnt_pixel *pixel, size_t rows, size_t row_bytes, bool windows) {
     const qnt_layer_job *job = from->job;
     const size_t first = band->first, depth = band->depth;
     for (size_t r = 0; r < rows; r++) {
@@ -127,7 +131,8 @@ QNT_INLINE void TIERED(gemm_strip)(const qnt_layer_job *job, const qnt_layer_par
     band.panels = qnt_divide_up(strip->columns, QNT_PANEL.columns);
     band.weights = filter->weights + strip->group * filter->group_bytes +
                    strip->first_column / QNT_PANEL.columns * filter->panel_bytes;
-    const vint zero_point = vi32_set(qnt_flipped_code(job->x_zero_point, job->x_type, QNT_PANEL.signed_inputs));
+    const vint zero_point =
+        vi32_set(qnt_flipped_code(job->x_zero_point, job->x_type, QNT_PANEL.signed_inputs));
     for (size_t c = 0; c < band.panels * QNT_PANEL.columns; c += V_LANES)
         v_store(band.seeds + c, vi32_sub(v_load(filter->offsets + channel + c),
                                          vi32_mul(zero_point, v_load(filter->weight_sums + channel + c))));
@@ -152,8 +157,8 @@ QNT_INLINE void TIERED(gemm_strip)(const qnt_layer_job *job, const qnt_layer_par
             TIERED(gemm_apply_zero_points)(&band, rows, strip->columns, filter->zero_points + channel);
         void *y = qnt_target_at(job->y, (strip->first_pixel + done) * job->y_stride + channel,
                                 filter->epilogue.type);
-        job->finish(&filter->epilogue, &(qnt_sum_block){band.sums[0], GEMM_STRIP_COLUMNS, rows, strip->columns,
-                                                        channel, y, job->y_stride});
+        job->finish(&filter->epilogue, &(qnt_sum_block){band.sums[0], GEMM_STRIP_COLUMNS, rows,
+                                                        strip->columns, channel, y, job->y_stride});
     }
 }
 
@@ -166,8 +171,12 @@ QNT_INLINE void TIERED(gemm_strips)(const qnt_layer_job *job, const qnt_layer_pa
     }
 }
 
-void KERNEL(gemm)(const qnt_layer_job *job, const qnt_layer_part *part) { TIERED(gemm_strips)(job, part, false); }
+void KERNEL(gemm)(const qnt_layer_job *job, const qnt_layer_part *part) {
+    TIERED(gemm_strips)(job, part, false);
+}
 
-void KERNEL(conv)(const qnt_layer_job *job, const qnt_layer_part *part) { TIERED(gemm_strips)(job, part, true); }
+void KERNEL(conv)(const qnt_layer_job *job, const qnt_layer_part *part) {
+    TIERED(gemm_strips)(job, part, true);
+}
 
 #endif

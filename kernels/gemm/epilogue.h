@@ -17,7 +17,8 @@ QNT_INLINE vint TIERED(epilogue_scale)(const qnt_epilogue *e, qnt_epilogue_kind 
         return vf32_bits(vf32_clamp(real, vf32_set(e->low), vf32_set(e->high)));
     }
     case QNT_EPILOGUE_FLOAT_BIAS: {
-        const vf32 real = vf32_add(vf32_unfused(vf32_mul(product, vf32_set(e->ratio))), vf32_from_bits(terms));
+        const vf32 real =
+            vf32_add(vf32_unfused(vf32_mul(product, vf32_set(e->ratio))), vf32_from_bits(terms));
         return vi32_from_f32(V_CONVERT_SATURATES ? real : vf32_min(real, vf32_set(0x1p16F)), true);
     }
     default: return acc;

@@ -51,8 +51,8 @@ QNT_INLINE size_t qnt_tap_position(const qnt_window *window, size_t output, size
     return output * window->stride + tap * window->dilation - window->pad_before;
 }
 
-/* Weights are int8: uint8 ones are lowered by 128, and their zero points with them. Along the depth they go by
- * y, x and input channel. With x and its zero point z in the tier's signedness, a channel's sum is
+/* Weights are int8: uint8 ones are lowered by 128, and their zero points with them. Along the depth they go
+ * by y, x and input channel. With x and its zero point z in the tier's signedness, a channel's sum is
  *
  *     sum(x * packed weight) + offsets[c] - z * weight_sums[c] - zero_points[c] * sum(x)
  *
@@ -118,7 +118,8 @@ QNT_INLINE void qnt_advance_pixel(const qnt_layer_job *job, qnt_pixel *pixel, si
 }
 
 /* The first channel of the input pixel under one tap, or NULL if that is padding. */
-QNT_INLINE const uint8_t *qnt_tap_source(const qnt_layer_job *job, qnt_pixel pixel, size_t tap_y, size_t tap_x) {
+QNT_INLINE const uint8_t *qnt_tap_source(const qnt_layer_job *job, qnt_pixel pixel, size_t tap_y,
+                                         size_t tap_x) {
     const size_t y = qnt_tap_position(&job->filter->y, pixel.y, tap_y);
     const size_t x = qnt_tap_position(&job->filter->x, pixel.x, tap_x);
     if (y >= job->height || x >= job->width)
@@ -126,8 +127,8 @@ QNT_INLINE const uint8_t *qnt_tap_source(const qnt_layer_job *job, qnt_pixel pix
     return job->x + ((pixel.image * job->height + y) * job->width + x) * job->x_stride;
 }
 
-/* A tier multiplies activations of one signedness. Those of the other are moved by 128, with their zero point,
- * which is an exclusive-or with this. */
+/* A tier multiplies activations of one signedness. Those of the other are moved by 128, with their zero
+ * point, which is an exclusive-or with this. */
 QNT_INLINE uint8_t qnt_sign_flip(qnt_type type, bool to_signed) {
     return (type == QNT_INT8) == to_signed ? 0 : 0x80;
 }

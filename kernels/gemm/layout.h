@@ -10,7 +10,8 @@ typedef enum qnt_panel_form {
     /* Two columns share each int16. The high byte is the weight of a column in the panel's second half, and
      * the low byte that of a column in the first half, raised by 128. See words.h. */
     QNT_PANEL_WORDS,
-    /* Bytes, but the tile adds the weights of every second run to the sum; the offsets undo that. See neon.c. */
+    /* Bytes, but the tile adds the weights of every second run to the sum; the offsets undo that. See neon.c.
+     */
     QNT_PANEL_ALTERNATING
 } qnt_panel_form;
 

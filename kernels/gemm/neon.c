@@ -1,6 +1,7 @@
 /* 4 rows by 16 columns. Adding two products in int16 before widening saves a quarter of the instructions, but
  * twice -128 * -128 does not fit. So every second run of activations is staged as ~x = -x - 1 and its product
- * is subtracted: x0 * w0 + (x1 + 1) * w1 stays within 32640 of zero. The offsets take the extra w1 off again. */
+ * is subtracted: x0 * w0 + (x1 + 1) * w1 stays within 32640 of zero. The offsets take the extra w1 off again.
+ */
 #include "kernels/gemm/tile.h"
 
 QNT_INLINE size_t tile_panels(size_t rows) { return rows == 1 ? 2 : 1; }

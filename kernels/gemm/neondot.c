@@ -27,8 +27,8 @@ QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
         V_UNROLLED for (size_t i = 0; i < in.panels * TILE_VECTORS; i++) {
             const size_t p = i / TILE_VECTORS, v = i % TILE_VECTORS;
             const vint w = v_load(in.w + p * in.panel_bytes + (run * TILE_VECTORS + v) * V_BYTES);
-            V_UNROLLED for (size_t r = 0; r < in.rows; r++)
-                sums->at[r][p][v] = TIERED(neondot_add_run)(sums->at[r][p][v], w, x[r], run);
+            V_UNROLLED for (size_t r = 0; r < in.rows; r++) sums->at[r][p][v] =
+                TIERED(neondot_add_run)(sums->at[r][p][v], w, x[r], run);
         }
     }
 }

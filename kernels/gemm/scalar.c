@@ -10,9 +10,10 @@ QNT_INLINE void gemm_reference(const qnt_layer_job *job, const qnt_layer_part *p
             int32_t sums[QNT_CHANNEL_SLACK];
             const size_t count = qnt_min_size(QNT_CHANNEL_SLACK, end - channel);
             for (size_t c = channel; c < channel + count; c++) {
-                sums[c - channel] =
-                    windows ? qnt_reference_window_sum(job, pixel, part->group, c)
-                            : filter->offsets[c] + qnt_reference_products(job, job->x + row * job->x_stride, c, 0);
+                sums[c - channel] = windows
+                                        ? qnt_reference_window_sum(job, pixel, part->group, c)
+                                        : filter->offsets[c] +
+                                              qnt_reference_products(job, job->x + row * job->x_stride, c, 0);
             }
             qnt_reference_finish(job, row, channel, sums, count);
         }
@@ -29,7 +30,8 @@ QNT_INLINE int32_t gemm_reference_integer(const qnt_epilogue *e, int32_t acc, si
     case QNT_EPILOGUE_Q31: return qnt_requantize_by_q31(acc, (qnt_q31){e->q31[c], e->shifts[c]}, e->limits);
     case QNT_EPILOGUE_FLOAT_BIAS: {
         const float real = qnt_f32_unfused((float)acc * e->scales[c] * e->ratio) + e->addends[c];
-        return (int32_t)qnt_f32_round(qnt_f32_clamp(real, (float)e->limits.qmin, (float)e->limits.qmax), true);
+        return (int32_t)qnt_f32_round(qnt_f32_clamp(real, (float)e->limits.qmin, (float)e->limits.qmax),
+                                      true);
     }
     default: return acc;
     }

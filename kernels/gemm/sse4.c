@@ -1,5 +1,5 @@
-/* 6 rows by 4 columns. The only broadcast that needs no shuffle is of 8 bytes, so a run is four deep, and each
- * column has two lanes until the tile ends. */
+/* 6 rows by 4 columns. The only broadcast that needs no shuffle is of 8 bytes, so a run is four deep, and
+ * each column has two lanes until the tile ends. */
 #include "kernels/gemm/words.h"
 
 QNT_INLINE vint TIERED(words_broadcast)(const uint8_t *x) { return vf64_bits(vf64_set(qnt_load_f64(x, 0))); }

@@ -1,5 +1,5 @@
-/* What a tier's file gives to blocking.h. A tile is the sums of a few rows by a few panels, kept in registers.
- * Row and panel counts are constants wherever these are inlined. */
+/* What a tier's file gives to blocking.h. A tile is the sums of a few rows by a few panels, kept in
+ * registers. Row and panel counts are constants wherever these are inlined. */
 #ifndef QNT_KERNELS_GEMM_TILE_H_PER_TIER
 #define QNT_KERNELS_GEMM_TILE_H_PER_TIER
 

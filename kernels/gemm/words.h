@@ -1,9 +1,9 @@
 /* The tile of x86 without VNNI. PMADDUBSW saturates, so products are taken in int16 lanes with PMADDWD.
  *
  * Widening the weights would cost a shuffle for each vector, and storing them wide would double the traffic.
- * So a word holds two weights, as 256 * high + (low + 128), and is multiplied as it is. One shift gives `high`
- * for a second product. The first sum, less 256 times the second and 128 times the row's own sum, is the sum
- * for `low`. It may wrap on the way, which does no harm modulo 2^32. */
+ * So a word holds two weights, as 256 * high + (low + 128), and is multiplied as it is. One shift gives
+ * `high` for a second product. The first sum, less 256 times the second and 128 times the row's own sum, is
+ * the sum for `low`. It may wrap on the way, which does no harm modulo 2^32. */
 #ifndef QNT_KERNELS_GEMM_WORDS_H_PER_TIER
 #define QNT_KERNELS_GEMM_WORDS_H_PER_TIER
 
@@ -31,7 +31,8 @@ QNT_INLINE void TIERED(words_multiply_run)(tile_sums *sums, tile_inputs in, size
         high[p] = MM(srai_epi16)(both[p], 8);
     }
     V_UNROLLED for (size_t r = 0; r < in.rows; r++) {
-        const vint x = TIERED(words_broadcast)(in.x + r * in.row_bytes + run * QNT_PANEL.run * sizeof(int16_t));
+        const vint x =
+            TIERED(words_broadcast)(in.x + r * in.row_bytes + run * QNT_PANEL.run * sizeof(int16_t));
         V_UNROLLED for (size_t p = 0; p < in.panels; p++) {
             vint *sum = sums->at[r][p];
             sum[0] = TIERED(words_add)(sum[0], MM(madd_epi16)(both[p], x));

@@ -51,15 +51,18 @@ QNT_INLINE vint vi16_zip(vint a, vint b, bool high) {
 QNT_INLINE int8x8_t TIERED(low_bytes)(vint x) { return vget_low_s8(AS_I8(x)); }
 
 QNT_INLINE vint vi16_product(vint a, vint b, bool high) {
-    return OF_I16(high ? vmull_high_s8(AS_I8(a), AS_I8(b)) : vmull_s8(TIERED(low_bytes)(a), TIERED(low_bytes)(b)));
+    return OF_I16(high ? vmull_high_s8(AS_I8(a), AS_I8(b))
+                       : vmull_s8(TIERED(low_bytes)(a), TIERED(low_bytes)(b)));
 }
 
 QNT_INLINE vint vi16_add_product(vint sum, vint a, vint b, bool high) {
-    return OF_I16(high ? vmlal_high_s8(AS_I16(sum), AS_I8(a), AS_I8(b)) : vmlal_s8(AS_I16(sum), TIERED(low_bytes)(a), TIERED(low_bytes)(b)));
+    return OF_I16(high ? vmlal_high_s8(AS_I16(sum), AS_I8(a), AS_I8(b))
+                       : vmlal_s8(AS_I16(sum), TIERED(low_bytes)(a), TIERED(low_bytes)(b)));
 }
 
 QNT_INLINE vint vi16_subtract_product(vint sum, vint a, vint b, bool high) {
-    return OF_I16(high ? vmlsl_high_s8(AS_I16(sum), AS_I8(a), AS_I8(b)) : vmlsl_s8(AS_I16(sum), TIERED(low_bytes)(a), TIERED(low_bytes)(b)));
+    return OF_I16(high ? vmlsl_high_s8(AS_I16(sum), AS_I8(a), AS_I8(b))
+                       : vmlsl_s8(AS_I16(sum), TIERED(low_bytes)(a), TIERED(low_bytes)(b)));
 }
 
 #else

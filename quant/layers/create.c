@@ -80,7 +80,8 @@ qnt_status qnt_measure_layer(const qnt_kernels *kernels, const qnt_layer_spec *s
     return layer_measure(&draft, bytes);
 }
 
-qnt_status qnt_build_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, void *memory, size_t bytes, qnt_layer **layer) {
+qnt_status qnt_build_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, void *memory, size_t bytes,
+                           qnt_layer **layer) {
     QNT_REQUIRE(layer, QNT_ERROR_NULL);
     qnt_layer_draft draft;
     qnt_weights *handle = NULL;
@@ -90,7 +91,9 @@ qnt_status qnt_build_layer(const qnt_kernels *kernels, const qnt_layer_spec *spe
     return QNT_OK;
 }
 
-qnt_status qnt_layer_size(const qnt_layer_spec *spec, size_t *bytes) { return qnt_measure_layer(NULL, spec, bytes); }
+qnt_status qnt_layer_size(const qnt_layer_spec *spec, size_t *bytes) {
+    return qnt_measure_layer(NULL, spec, bytes);
+}
 
 qnt_status qnt_layer_create(const qnt_layer_spec *spec, void *memory, size_t bytes, qnt_layer **layer) {
     return qnt_build_layer(NULL, spec, memory, bytes, layer);
@@ -142,7 +145,8 @@ qnt_status qnt_weights_pack(const qnt_weights_spec *spec, void *memory, size_t b
 }
 
 qnt_status qnt_weights_pack_i8(const int8_t *w, size_t n, size_t k, qnt_weights **packed) {
-    return qnt_weights_pack(&(qnt_weights_spec){.data = w, .type = QNT_INT8, .n = n, .k = k}, NULL, 0, packed);
+    return qnt_weights_pack(&(qnt_weights_spec){.data = w, .type = QNT_INT8, .n = n, .k = k}, NULL, 0,
+                            packed);
 }
 
 void qnt_weights_free(qnt_weights *packed) {

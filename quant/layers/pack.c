@@ -60,17 +60,19 @@ qnt_status qnt_plan_packing(qnt_layer_draft *draft) {
     const qnt_filter *filter = &draft->layer.filter;
     draft->layer.depthwise = filter->groups > 1 && filter->inputs == 1 && filter->outputs == 1 &&
                              filter->depth <= QNT_DEPTHWISE_MAX_TAPS;
-    QNT_REQUIRE(pack_uses_blocks(draft) ? pack_plan_blocks(draft) : pack_plan_panels(draft), QNT_ERROR_TOO_LARGE);
+    QNT_REQUIRE(pack_uses_blocks(draft) ? pack_plan_blocks(draft) : pack_plan_panels(draft),
+                QNT_ERROR_TOO_LARGE);
     return QNT_OK;
 }
 
 /* Spreads one column's codes over a panel. `first` is a multiple of the run. */
-static void pack_runs(uint8_t *panel, qnt_panel_layout layout, size_t column, const int8_t *codes, size_t first,
-                      size_t count) {
+static void pack_runs(uint8_t *panel, qnt_panel_layout layout, size_t column, const int8_t *codes,
+                      size_t first, size_t count) {
     const bool words = layout.form == QNT_PANEL_WORDS;
     const size_t half = layout.columns / 2, spacing = words ? 2 : 1;
     const uint8_t flip = words && column < half ? 0x80 : 0;
-    size_t at = first * layout.columns + (words ? column % half * 2 * layout.run + column / half : column * layout.run);
+    size_t at = first * layout.columns +
+                (words ? column % half * 2 * layout.run + column / half : column * layout.run);
     for (size_t k = 0; k < count; k += layout.run, at += layout.run * layout.columns) {
         for (size_t i = 0; i < qnt_min_size(layout.run, count - k); i++)
             panel[at + i * spacing] = (uint8_t)codes[k + i] ^ flip;
@@ -111,13 +113,15 @@ static qnt_status pack_panels(qnt_layer_draft *draft) {
 
 static void pack_digits(uint8_t *row, qnt_depthwise_layout layout, size_t lane, size_t tap, int32_t weight) {
     const int32_t high = (weight + (weight < 0 ? -1 : 1) * (QNT_DEPTHWISE_BASE / 2)) / QNT_DEPTHWISE_BASE;
-    const size_t at = layout.planar ? tap * layout.channels + lane : qnt_depthwise_slot(lane, layout.channels, 2) * 2 + tap;
+    const size_t at =
+        layout.planar ? tap * layout.channels + lane : qnt_depthwise_slot(lane, layout.channels, 2) * 2 + tap;
     row[at] = (uint8_t)(weight - high * QNT_DEPTHWISE_BASE);
     row[at + 2 * layout.channels] = (uint8_t)high;
 }
 
 /* `position` is a channel of any pixel in the period. */
-static qnt_status pack_block_channel(const qnt_layer_draft *draft, qnt_depthwise_layout layout, size_t position) {
+static qnt_status pack_block_channel(const qnt_layer_draft *draft, qnt_depthwise_layout layout,
+                                     size_t position) {
     const qnt_filter *filter = &draft->layer.filter;
     const size_t channel = position % filter->groups, lane = position % layout.channels;
     const size_t slot = qnt_depthwise_slot(lane, layout.channels, 4), row_bytes = 4 * layout.channels;
@@ -140,7 +144,8 @@ static qnt_status pack_block_channel(const qnt_layer_draft *draft, qnt_depthwise
     qnt_store_i32(block + QNT_DEPTHWISE_BIAS_ROW * row_bytes, slot, draft->bias[channel]);
     qnt_store_i32(block + QNT_DEPTHWISE_TERM_ROW * row_bytes, slot, qnt_load_i32(draft->terms, channel));
     qnt_store_i32(block + QNT_DEPTHWISE_FACTOR_ROW * row_bytes, slot, qnt_load_i32(draft->factors, channel));
-    qnt_store_i32(block + QNT_DEPTHWISE_SEED_ROW * row_bytes, slot, draft->offsets[channel] - zero_point * sum);
+    qnt_store_i32(block + QNT_DEPTHWISE_SEED_ROW * row_bytes, slot,
+                  draft->offsets[channel] - zero_point * sum);
     return QNT_OK;
 }
 

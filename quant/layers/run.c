@@ -55,7 +55,8 @@ static bool layer_is_matrix(const qnt_filter *filter) {
 
 /* The job lacks only its filter, epilogue kernel and end. Pixels are cut before columns, because every part
  * of a pixel's columns has to stage that pixel again. */
-static qnt_status layer_run(const qnt_layer *layer, qnt_layer_job job, size_t batch, const qnt_threads *threads) {
+static qnt_status layer_run(const qnt_layer *layer, qnt_layer_job job, size_t batch,
+                            const qnt_threads *threads) {
     const qnt_filter *filter = &layer->filter;
     const size_t inputs = filter->groups * filter->inputs, outputs = filter->groups * filter->outputs;
     size_t x_pixels = 0, pixels = 0;
@@ -82,12 +83,10 @@ static qnt_status layer_run(const qnt_layer *layer, qnt_layer_job job, size_t ba
                                                 : layer->kernels->conv;
     const size_t tasks = layer_wanted_tasks(layer, pixels, threads);
     const size_t groups = layer->depthwise ? 1 : filter->groups;
-    schedule.part_pixels =
-        layer_part_length(pixels, qnt_divide_up(tasks, groups), LAYER_PIXEL_GRAIN);
+    schedule.part_pixels = layer_part_length(pixels, qnt_divide_up(tasks, groups), LAYER_PIXEL_GRAIN);
     schedule.pixel_parts = qnt_divide_up(pixels, schedule.part_pixels);
     const size_t shared_parts = qnt_divide_up(tasks, groups * schedule.pixel_parts);
-    schedule.part_columns =
-        layer_part_length(filter->outputs, shared_parts, QNT_COLUMN_GRAIN);
+    schedule.part_columns = layer_part_length(filter->outputs, shared_parts, QNT_COLUMN_GRAIN);
     schedule.column_parts = qnt_divide_up(filter->outputs, schedule.part_columns);
     qnt_run_tasks(tasks > 1 ? threads : NULL, groups * schedule.column_parts * schedule.pixel_parts,
                   layer_run_part, &schedule);
@@ -113,14 +112,17 @@ qnt_status qnt_gemm(const void *a, qnt_type a_type, size_t m, size_t a_stride, i
     QNT_REQUIRE(w, QNT_ERROR_NULL);
     QNT_REQUIRE(qnt_is_byte_type(a_type), QNT_ERROR_TYPE);
     QNT_REQUIRE(qnt_is_byte_code(a_zero_point, a_type), QNT_ERROR_ZERO_POINT);
-    return layer_run(&w->layer, layer_matrix_job(a, a_type, a_zero_point, m, a_stride, c, c_stride), 1, threads);
+    return layer_run(&w->layer, layer_matrix_job(a, a_type, a_zero_point, m, a_stride, c, c_stride), 1,
+                     threads);
 }
 
-qnt_status qnt_gemm_u8_i32(const uint8_t *a, size_t m, int32_t a_zero_point, const qnt_weights *w, int32_t *c) {
+qnt_status qnt_gemm_u8_i32(const uint8_t *a, size_t m, int32_t a_zero_point, const qnt_weights *w,
+                           int32_t *c) {
     return qnt_gemm(a, QNT_UINT8, m, 0, a_zero_point, w, c, 0, NULL);
 }
 
-qnt_status qnt_gemm_i8_i32(const int8_t *a, size_t m, int32_t a_zero_point, const qnt_weights *w, int32_t *c) {
+qnt_status qnt_gemm_i8_i32(const int8_t *a, size_t m, int32_t a_zero_point, const qnt_weights *w,
+                           int32_t *c) {
     return qnt_gemm(a, QNT_INT8, m, 0, a_zero_point, w, c, 0, NULL);
 }
 
@@ -128,9 +130,9 @@ qnt_status qnt_layer_multiply(const qnt_layer *layer, const void *x, size_t m, s
                               size_t y_stride, const qnt_threads *threads) {
     QNT_REQUIRE(layer, QNT_ERROR_NULL);
     QNT_REQUIRE(layer_is_matrix(&layer->filter), QNT_ERROR_SHAPE);
-    return layer_run(layer,
-                     layer_matrix_job(x, layer->input_type, layer->input_zero_point, m, x_stride, y, y_stride), 1,
-                     threads);
+    return layer_run(
+        layer, layer_matrix_job(x, layer->input_type, layer->input_zero_point, m, x_stride, y, y_stride), 1,
+        threads);
 }
 
 static qnt_status layer_output_extent(const qnt_window *window, size_t extent, size_t *output) {
@@ -154,8 +156,8 @@ qnt_status qnt_layer_output_size(const qnt_layer *layer, size_t height, size_t w
     return QNT_OK;
 }
 
-qnt_status qnt_layer_convolve(const qnt_layer *layer, const void *x, size_t batch, size_t height, size_t width,
-                              void *y, const qnt_threads *threads) {
+qnt_status qnt_layer_convolve(const qnt_layer *layer, const void *x, size_t batch, size_t height,
+                              size_t width, void *y, const qnt_threads *threads) {
     qnt_layer_job job = {.x = x, .height = height, .width = width, .y = y};
     QNT_TRY(qnt_layer_output_size(layer, height, width, &job.output_height, &job.output_width));
     job.x_type = layer->input_type;

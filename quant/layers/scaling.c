@@ -33,7 +33,8 @@ static void layer_scale_channel(const qnt_layer_draft *draft, qnt_epilogue_kind 
         qnt_store_f32(draft->factors, c, qnt_fix_scale(spec->input_scale * weight_scale));
         qnt_store_f32(draft->terms, c, bias);
     } else if (kind == QNT_EPILOGUE_FLOAT) {
-        qnt_store_f32(draft->factors, c, qnt_float_multiplier(spec->input_scale, weight_scale, spec->output_scale));
+        qnt_store_f32(draft->factors, c,
+                      qnt_float_multiplier(spec->input_scale, weight_scale, spec->output_scale));
     } else if (kind == QNT_EPILOGUE_Q31) {
         const qnt_q31 by = qnt_q31_multiplier((double)spec->input_scale * weight_scale / spec->output_scale);
         qnt_store_i32(draft->factors, c, by.multiplier);

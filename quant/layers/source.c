@@ -68,7 +68,8 @@ qnt_status qnt_read_weights(const qnt_layer_draft *draft, size_t channel, size_t
     double copy[QNT_WEIGHT_CHUNK];
     const qnt_tensor chunk = layer_weight_chunk(draft, channel, first, count, copy);
     if (draft->real_weights)
-        return qnt_quantize(&chunk, &layer_weight_encoding, &draft->weight_scales[channel], NULL, 1, codes, NULL);
+        return qnt_quantize(&chunk, &layer_weight_encoding, &draft->weight_scales[channel], NULL, 1, codes,
+                            NULL);
     const uint8_t flip = qnt_sign_flip(chunk.type, true);
     for (size_t i = 0; i < count; i++)
         codes[i] = (int8_t)(qnt_load_u8(chunk.data, i) ^ flip);

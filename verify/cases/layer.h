@@ -8,7 +8,8 @@
 static inline qnt_type layer_byte_type(trial *t) { return trial_one_in(t, 2) ? QNT_INT8 : QNT_UINT8; }
 
 static inline int32_t layer_code(trial *t, qnt_type type) {
-    const int32_t code = trial_one_in(t, 3) ? UINT8_MAX * trial_between(t, 0, 1) : trial_between(t, 0, UINT8_MAX);
+    const int32_t code =
+        trial_one_in(t, 3) ? UINT8_MAX * trial_between(t, 0, 1) : trial_between(t, 0, UINT8_MAX);
     return type == QNT_INT8 ? code + INT8_MIN : code;
 }
 
@@ -113,7 +114,8 @@ static inline size_t layer_choose_axis(trial *t, qnt_layer_spec *spec, size_t ax
     return padded > pads ? padded - pads : 1;
 }
 
-static inline void layer_convolve(trial *t, qnt_layer_spec *spec, size_t rows, size_t columns, size_t sums_in_eight) {
+static inline void layer_convolve(trial *t, qnt_layer_spec *spec, size_t rows, size_t columns,
+                                  size_t sums_in_eight) {
     const size_t batch = trial_one_in(t, 5) ? 2 : 1;
     const size_t height = layer_choose_axis(t, spec, 0, rows);
     const size_t width = layer_choose_axis(t, spec, 1, columns);

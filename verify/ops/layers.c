@@ -18,8 +18,8 @@ static json_t *quantize_weights(op_case *c) {
                                    .ties = op_ties(c),
                                    .reciprocal = op_flag(c, "reciprocal")};
     int8_t *codes = op_allocate(c, n, 1);
-    const qnt_status status =
-        qnt_quantize(&(qnt_tensor){w, QNT_FLOAT32, 2, {rows, n / rows}}, &encoding, scales, NULL, count, codes, NULL);
+    const qnt_status status = qnt_quantize(&(qnt_tensor){w, QNT_FLOAT32, 2, {rows, n / rows}}, &encoding,
+                                           scales, NULL, count, codes, NULL);
     return status == QNT_OK ? op_code_list(codes, QNT_INT8, n) : op_error(status);
 }
 
@@ -54,15 +54,21 @@ static json_t *gemm(op_case *c) {
     const qnt_type a_type = byte_type(c, "a_dtype"), b_type = byte_type(c, "b_dtype");
     const int32_t a_zero_point = op_int32(c, "a_zero_point"), b_zero_point = op_int32(c, "b_zero_point");
     const void *a = read_codes(c, "a", a_type, m * k);
-    const qnt_weights_spec spec = {read_codes(c, "b", b_type, k * n), b_type, n, k, .transposed = true,
-                                   .zero_points = &b_zero_point, .zero_point_count = 1};
+    const qnt_weights_spec spec = {read_codes(c, "b", b_type, k * n),
+                                   b_type,
+                                   n,
+                                   k,
+                                   .transposed = true,
+                                   .zero_points = &b_zero_point,
+                                   .zero_point_count = 1};
     int32_t *sums = op_allocate(c, m * n, sizeof *sums);
     qnt_weights *packed = NULL;
     qnt_status status = qnt_weights_pack(&spec, NULL, 0, &packed);
     if (status == QNT_OK)
         status = qnt_gemm(a, a_type, m, 0, a_zero_point, packed, sums, 0, NULL);
     qnt_weights_free(packed);
-    return status == QNT_OK ? json_pack("{so}", "acc", op_code_list(sums, QNT_INT32, m * n)) : op_error(status);
+    return status == QNT_OK ? json_pack("{so}", "acc", op_code_list(sums, QNT_INT32, m * n))
+                            : op_error(status);
 }
 
 static void *transposed(op_case *c, const void *data, size_t rows, size_t columns, size_t size) {
@@ -102,7 +108,8 @@ static qnt_status convolve(op_case *c, const qnt_layer_spec *spec, size_t shape[
     void *y = op_allocate(c, pixels, shape[0] * size);
     status = qnt_layer_convolve(layer, x, 1, height, width, y, NULL);
     if (status == QNT_OK)
-        *outputs = op_code_list(transposed(c, y, pixels, shape[0], size), spec->output_type, pixels * shape[0]);
+        *outputs =
+            op_code_list(transposed(c, y, pixels, shape[0], size), spec->output_type, pixels * shape[0]);
     return status;
 }
 
@@ -124,7 +131,8 @@ static json_t *conv2d(op_case *c) {
     json_t *sums = NULL;
     const qnt_status status = convolve(c, &spec, shape + 1, &sums);
     return status != QNT_OK ? op_error(status)
-                            : json_pack("{s[iiii]so}", "shape", 1, (int)shape[1], (int)shape[2], (int)shape[3], "acc", sums);
+                            : json_pack("{s[iiii]so}", "shape", 1, (int)shape[1], (int)shape[2],
+                                        (int)shape[3], "acc", sums);
 }
 
 static json_t *conv_int8(op_case *c) {
@@ -153,8 +161,9 @@ static json_t *conv_int8(op_case *c) {
     c->tolerant_key = "q";
     json_t *codes = NULL;
     const qnt_status status = convolve(c, &spec, shape, &codes);
-    return status != QNT_OK ? op_error(status)
-                            : json_pack("{s[iii]so}", "shape", (int)shape[0], (int)shape[1], (int)shape[2], "q", codes);
+    return status != QNT_OK
+               ? op_error(status)
+               : json_pack("{s[iii]so}", "shape", (int)shape[0], (int)shape[1], (int)shape[2], "q", codes);
 }
 
 const op_row layers_ops[] = {{"quantize_weights", quantize_weights, OP_F32},

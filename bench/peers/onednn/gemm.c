@@ -1,4 +1,5 @@
-/* Every layer as oneDNN's convolution, with the weights in the layout that it prefers. Its matmul is slower. */
+/* Every layer as oneDNN's convolution, with the weights in the layout that it prefers. Its matmul is slower.
+ */
 #include <dnnl.h>
 #include <stdlib.h>
 
@@ -31,7 +32,8 @@ static void release(void *state) {
 }
 
 /* A failure leaves it empty, which its next user refuses. */
-static dnnl_memory_desc_t describe(int rank, const dnnl_dims_t dims, dnnl_data_type_t type, dnnl_format_tag_t tag) {
+static dnnl_memory_desc_t describe(int rank, const dnnl_dims_t dims, dnnl_data_type_t type,
+                                   dnnl_format_tag_t tag) {
     dnnl_memory_desc_t description = {0};
     dnnl_memory_desc_init_by_tag(&description, rank, dims, type, tag);
     return description;
@@ -48,21 +50,23 @@ static dnnl_memory_desc_t describe_weights(const qnt_layer_spec *s, bool any_lay
 
 static bool plan(convolution *c, const bench_layer_problem *p) {
     const qnt_layer_spec *s = &p->spec;
-    const dnnl_memory_desc_t x = describe(4, (dnnl_dims_t){1, s->input_channels, p->height, p->width}, dnnl_u8, dnnl_nhwc);
-    const dnnl_memory_desc_t y =
-        describe(4, (dnnl_dims_t){1, s->output_channels, p->output_height, p->output_width}, dnnl_s8, dnnl_nhwc);
+    const dnnl_memory_desc_t x =
+        describe(4, (dnnl_dims_t){1, s->input_channels, p->height, p->width}, dnnl_u8, dnnl_nhwc);
+    const dnnl_memory_desc_t y = describe(
+        4, (dnnl_dims_t){1, s->output_channels, p->output_height, p->output_width}, dnnl_s8, dnnl_nhwc);
     const dnnl_memory_desc_t weights = describe_weights(s, true);
     const dnnl_memory_desc_t bias = describe(1, (dnnl_dims_t){s->output_channels}, dnnl_s32, dnnl_x);
     const int per_channel = 1 << 1;
     dnnl_convolution_desc_t operation;
     /* The input and output scales are 1, so the weights' scales are the multipliers. */
     return s->input_scale == 1 && s->output_scale == 1 &&
-           !dnnl_convolution_forward_desc_init(&operation, dnnl_forward_inference, dnnl_convolution_direct, &x,
-                                               &weights, &bias, &y, (dnnl_dims_t){s->strides[0], s->strides[1]},
-                                               (dnnl_dims_t){s->pads[0], s->pads[1]},
-                                               (dnnl_dims_t){s->pads[2], s->pads[3]}) &&
+           !dnnl_convolution_forward_desc_init(
+               &operation, dnnl_forward_inference, dnnl_convolution_direct, &x, &weights, &bias, &y,
+               (dnnl_dims_t){s->strides[0], s->strides[1]}, (dnnl_dims_t){s->pads[0], s->pads[1]},
+               (dnnl_dims_t){s->pads[2], s->pads[3]}) &&
            !dnnl_primitive_attr_create(&c->attributes) &&
-           !dnnl_primitive_attr_set_output_scales(c->attributes, s->output_channels, per_channel, s->weight_scales) &&
+           !dnnl_primitive_attr_set_output_scales(c->attributes, s->output_channels, per_channel,
+                                                  s->weight_scales) &&
            !dnnl_primitive_desc_create(&c->plan, &operation, c->attributes, c->engine, NULL) &&
            !dnnl_primitive_create(&c->primitive, c->plan);
 }
@@ -70,8 +74,8 @@ static bool plan(convolution *c, const bench_layer_problem *p) {
 static bool bind(convolution *c, size_t index, int argument, const void *data) {
     c->arguments[index].arg = argument;
     return !dnnl_memory_create(&c->arguments[index].memory,
-                               dnnl_primitive_desc_query_md(c->plan, dnnl_query_exec_arg_md, argument), c->engine,
-                               (void *)data);
+                               dnnl_primitive_desc_query_md(c->plan, dnnl_query_exec_arg_md, argument),
+                               c->engine, (void *)data);
 }
 
 static bool pack_weights(convolution *c, const qnt_layer_spec *s) {
@@ -80,10 +84,11 @@ static bool pack_weights(convolution *c, const qnt_layer_spec *s) {
     dnnl_exec_arg_t arguments[] = {{DNNL_ARG_FROM, NULL}, {DNNL_ARG_TO, c->arguments[WEIGHTS].memory}};
     dnnl_primitive_desc_t reorder_plan = NULL;
     dnnl_primitive_t reorder = NULL;
-    const bool done = !dnnl_memory_create(&arguments[0].memory, &plain, c->engine, (void *)s->weights) &&
-                      !dnnl_reorder_primitive_desc_create(&reorder_plan, &plain, c->engine, packed, c->engine, NULL) &&
-                      !dnnl_primitive_create(&reorder, reorder_plan) &&
-                      !dnnl_primitive_execute(reorder, c->stream, 2, arguments) && !dnnl_stream_wait(c->stream);
+    const bool done =
+        !dnnl_memory_create(&arguments[0].memory, &plain, c->engine, (void *)s->weights) &&
+        !dnnl_reorder_primitive_desc_create(&reorder_plan, &plain, c->engine, packed, c->engine, NULL) &&
+        !dnnl_primitive_create(&reorder, reorder_plan) &&
+        !dnnl_primitive_execute(reorder, c->stream, 2, arguments) && !dnnl_stream_wait(c->stream);
     dnnl_primitive_destroy(reorder);
     dnnl_primitive_desc_destroy(reorder_plan);
     dnnl_memory_destroy(arguments[0].memory);
@@ -107,10 +112,12 @@ static void *prepare(const void *problem) {
 
 static bool run(void *state) {
     const convolution *c = state;
-    return !dnnl_primitive_execute(c->primitive, c->stream, ARGUMENTS, c->arguments) && !dnnl_stream_wait(c->stream);
+    return !dnnl_primitive_execute(c->primitive, c->stream, ARGUMENTS, c->arguments) &&
+           !dnnl_stream_wait(c->stream);
 }
 
-static const bench_adapter adapters[] = {{.operation = "layer", .prepare = prepare, .run = run, .release = release}};
+static const bench_adapter adapters[] = {
+    {.operation = "layer", .prepare = prepare, .run = run, .release = release}};
 
 BENCH_PEER("onednn", adapters);
 

@@ -1,4 +1,5 @@
-/* Every layer as XNNPACK's per-channel convolution, which picks its GEMM or depthwise kernels by the shape. */
+/* Every layer as XNNPACK's per-channel convolution, which picks its GEMM or depthwise kernels by the shape.
+ */
 #include <stdlib.h>
 #include <xnnpack.h>
 
@@ -42,7 +43,8 @@ static void *prepare(const void *problem) {
             s->output_channels / s->groups, s->input_channels, s->output_channels, INT8_MIN, s->input_scale,
             s->weight_scales, s->weights, s->bias_codes, 0, s->output_scale, INT8_MIN, INT8_MAX, 0,
             &c->op) == xnn_status_success &&
-        xnn_setup_convolution2d_nhwc_qc8(c->op, 1, p->height, p->width, c->x, p->y, NULL) == xnn_status_success)
+        xnn_setup_convolution2d_nhwc_qc8(c->op, 1, p->height, p->width, c->x, p->y, NULL) ==
+            xnn_status_success)
         return c;
     release(c);
     return NULL;
@@ -53,6 +55,7 @@ static bool run(void *state) {
     return xnn_run_operator(c->op, NULL) == xnn_status_success;
 }
 
-static const bench_adapter adapters[] = {{.operation = "layer", .prepare = prepare, .run = run, .release = release}};
+static const bench_adapter adapters[] = {
+    {.operation = "layer", .prepare = prepare, .run = run, .release = release}};
 
 BENCH_PEER("xnnpack", adapters);

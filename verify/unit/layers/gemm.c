@@ -34,7 +34,8 @@ static void check_extreme(size_t depth, int8_t weight, int32_t weight_zero_point
     enum { ROWS = 7, COLUMNS = 5 };
     int8_t *w = memset(malloc(COLUMNS * depth), weight, COLUMNS * depth);
     uint8_t *a = memset(malloc(ROWS * depth), code, ROWS * depth);
-    qnt_weights_spec spec = {w, QNT_INT8, COLUMNS, depth, .zero_points = &weight_zero_point, .zero_point_count = 1};
+    qnt_weights_spec spec = {
+        w, QNT_INT8, COLUMNS, depth, .zero_points = &weight_zero_point, .zero_point_count = 1};
     qnt_weights *packed = NULL;
     assert_ok(qnt_weights_pack(&spec, NULL, 0, &packed));
     int32_t c[ROWS * COLUMNS];
@@ -70,14 +71,17 @@ static void strides_and_threads_change_nothing(void **state) {
     static int32_t expected[29][C_STRIDE], c[29][C_STRIDE];
     for (size_t i = 0; i < COUNT(c) * N; i++) {
         for (size_t k = 0; k < K; k++)
-            expected[i / N][i % N] += (a[i / N * A_STRIDE + k] - ZERO_POINT) * (w[k * W_STRIDE + i % N] - zero_points[i % N]);
+            expected[i / N][i % N] +=
+                (a[i / N * A_STRIDE + k] - ZERO_POINT) * (w[k * W_STRIDE + i % N] - zero_points[i % N]);
     }
     FOR_EACH_TIER {
         qnt_weights *packed = NULL;
-        assert_ok(qnt_weights_pack(&(qnt_weights_spec){w, QNT_UINT8, N, K, true, W_STRIDE, zero_points, N, {0}}, NULL, 0, &packed));
+        assert_ok(qnt_weights_pack(
+            &(qnt_weights_spec){w, QNT_UINT8, N, K, true, W_STRIDE, zero_points, N, {0}}, NULL, 0, &packed));
         for (size_t i = 0; i < 2 * COUNT(row_counts); i++) {
             memset(c, 0, sizeof c);
-            assert_ok(qnt_gemm(a, QNT_INT8, row_counts[i / 2], A_STRIDE, ZERO_POINT, packed, c[0], C_STRIDE, i % 2 ? three_workers() : NULL));
+            assert_ok(qnt_gemm(a, QNT_INT8, row_counts[i / 2], A_STRIDE, ZERO_POINT, packed, c[0], C_STRIDE,
+                               i % 2 ? three_workers() : NULL));
             assert_memory_equal(c, expected, row_counts[i / 2] * sizeof c[0]);
         }
         qnt_weights_free(packed);
@@ -134,8 +138,10 @@ static void bad_arguments_are_named_and_write_nothing(void **state) {
     assert_int_equal(qnt_weights_pack_i8(NULL, 2, 2, &packed), QNT_ERROR_NULL);
     assert_int_equal(qnt_weights_pack_i8(w, 2, 2, NULL), QNT_ERROR_NULL);
     assert_int_equal(qnt_weights_pack_i8(w, SIZE_MAX / 2, 4, &packed), QNT_ERROR_TOO_LARGE);
-    assert_int_equal(qnt_weights_pack(&(qnt_weights_spec){w, QNT_INT16, 2, .k = 2}, NULL, 0, &packed), QNT_ERROR_TYPE);
-    assert_int_equal(qnt_weights_pack(&(qnt_weights_spec){w, QNT_INT8, 2, 2, .stride = 1}, NULL, 0, &packed), QNT_ERROR_SHAPE);
+    assert_int_equal(qnt_weights_pack(&(qnt_weights_spec){w, QNT_INT16, 2, .k = 2}, NULL, 0, &packed),
+                     QNT_ERROR_TYPE);
+    assert_int_equal(qnt_weights_pack(&(qnt_weights_spec){w, QNT_INT8, 2, 2, .stride = 1}, NULL, 0, &packed),
+                     QNT_ERROR_SHAPE);
     assert_null(packed);
     assert_ok(qnt_weights_pack_i8(w, 2, 2, &packed));
     int32_t c[4] = {7, 7, 7, 7};

@@ -53,12 +53,14 @@ typedef struct by_hand {
 static const by_hand *work_by_hand(const qnt_layer_spec *spec) {
     static by_hand h;
     assert_ok(qnt_quantize_dynamic(&(qnt_tensor){reals, QNT_FLOAT32, 2, {CHANNELS, DEPTH / spec->groups}},
-                                   &(qnt_encoding){.scheme = QNT_SYMMETRIC, .granularity = QNT_PER_ROW}, h.scales,
-                                   NULL, CHANNELS, h.weights, NULL));
+                                   &(qnt_encoding){.scheme = QNT_SYMMETRIC, .granularity = QNT_PER_ROW},
+                                   h.scales, NULL, CHANNELS, h.weights, NULL));
     assert_ok(qnt_quantize_bias(bias, h.bias, CHANNELS, spec->input_scale, h.scales, CHANNELS, NULL));
     for (size_t c = 0; c < CHANNELS; c++) {
-        assert_ok(qnt_requantize_multiplier(spec->input_scale, h.scales[c], spec->output_scale, &h.multipliers[c]));
-        assert_ok(qnt_q31_from_real((double)spec->input_scale * h.scales[c] / spec->output_scale, &h.q31[c], &h.shifts[c]));
+        assert_ok(
+            qnt_requantize_multiplier(spec->input_scale, h.scales[c], spec->output_scale, &h.multipliers[c]));
+        assert_ok(qnt_q31_from_real((double)spec->input_scale * h.scales[c] / spec->output_scale, &h.q31[c],
+                                    &h.shifts[c]));
     }
     qnt_layer_spec sums = *spec;
     sums.weights = h.weights;
@@ -75,8 +77,13 @@ static void check_integer_modes(qnt_layer_spec spec, const by_hand *h) {
     for (int gemmlowp = 0; gemmlowp < 2; gemmlowp++) {
         /* Real 6 is 86 steps above the zero point. */
         const qnt_requantization how = {QNT_INT8, gemmlowp ? QNT_REQUANTIZE_GEMMLOWP : QNT_REQUANTIZE_FLOAT,
-                                        -5, -5, 81, -1, CHANNELS, h->multipliers, h->q31, h->shifts, h->bias, {0}};
-        assert_ok(qnt_requantize(&(qnt_tensor){h->sums, QNT_INT32, 2, {VALUES / CHANNELS, CHANNELS}}, &how, expected, NULL));
+                                        -5,       -5,
+                                        81,       -1,
+                                        CHANNELS, h->multipliers,
+                                        h->q31,   h->shifts,
+                                        h->bias,  {0}};
+        assert_ok(qnt_requantize(&(qnt_tensor){h->sums, QNT_INT32, 2, {VALUES / CHANNELS, CHANNELS}}, &how,
+                                 expected, NULL));
         spec.mode = gemmlowp ? QNT_LAYER_GEMMLOWP : QNT_LAYER_FLOAT;
         spec.activation = QNT_ACTIVATION_RELU6;
         run(&spec, y, three_workers());
@@ -206,13 +213,13 @@ static void threads_share_a_layer_on_small_stacks(void **state) {
     }
 }
 
-#define assert_refused(change, error)                                     \
-    do {                                                                  \
-        qnt_layer_spec spec = float_layer(1);                             \
-        qnt_layer *layer = NULL;                                          \
-        change;                                                           \
+#define assert_refused(change, error)                                      \
+    do {                                                                   \
+        qnt_layer_spec spec = float_layer(1);                              \
+        qnt_layer *layer = NULL;                                           \
+        change;                                                            \
         assert_int_equal(qnt_layer_create(&spec, NULL, 0, &layer), error); \
-        assert_null(layer);                                               \
+        assert_null(layer);                                                \
     } while (0)
 
 static void bad_specs_are_named(void **state) {
@@ -242,7 +249,8 @@ static void bad_specs_are_named(void **state) {
     assert_refused(spec.weight_order = 3, QNT_ERROR_OPTION);
     assert_refused(spec.mode = 3, QNT_ERROR_OPTION);
     assert_refused(spec.reserved[7] = 1, QNT_ERROR_OPTION);
-    assert_refused((spec.groups = CHANNELS, spec.kernel[0] = spec.kernel[1] = 1, spec.weights = not_finite), QNT_ERROR_EMPTY);
+    assert_refused((spec.groups = CHANNELS, spec.kernel[0] = spec.kernel[1] = 1, spec.weights = not_finite),
+                   QNT_ERROR_EMPTY);
 }
 
 static void impossible_images_are_refused(void **state) {
