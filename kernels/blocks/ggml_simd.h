@@ -1,0 +1,194 @@
+/* q8_0 and q4_0, V_LANES blocks at a time; ggml.h has the formulas. */
+#ifndef QNT_KERNELS_BLOCKS_GGML_SIMD_H_PER_TIER
+#define QNT_KERNELS_BLOCKS_GGML_SIMD_H_PER_TIER
+
+#include "kernels/blocks/fold.h"
+#include "kernels/blocks/ggml.h"
+
+/* The steps of a batch of blocks. Codes are written a batch later, so that its two divisions are hidden. */
+typedef struct TIERED(ggml_batch) {
+    float reciprocals[V_LANES];
+    uint16_t steps[V_LANES];
+    bool careful; /* some value or reciprocal is not finite */
+} TIERED(ggml_batch);
+
+/* The greatest bit pattern in each block after `mask`, as signed or unsigned integers. */
+QNT_INLINE vint TIERED(ggml_greatest_bits)(const void *x, int32_t mask, TIERED(fold_by) by) {
+    vint fours[V_LANES / 4];
+    for (size_t four = 0; four < V_LANES / 4; four++) {
+        vint greatest[4];
+        for (size_t k = 0; k < 4; k++) {
+            const size_t start = (4 * four + k) * QNT_GGML_BLOCK;
+            greatest[k] = v_and(v_load(qnt_source_at(x, start, QNT_FLOAT32)), vi32_set(mask));
+            for (size_t i = V_LANES; i < QNT_GGML_BLOCK; i += V_LANES) {
+                const vint bits = v_and(v_load(qnt_source_at(x, start + i, QNT_FLOAT32)), vi32_set(mask));
+                greatest[k] = by == TIERED(FOLD_MAX_U32) ? vu32_max(greatest[k], bits) : vi32_max(greatest[k], bits);
+            }
+        }
+        fours[four] = TIERED(fold_four)(greatest, 0, by);
+    }
+    return TIERED(fold_finish)(fours, by);
+}
+
+/* Searches the blocks marked in `lanes` in order. False if one has no finite value. */
+QNT_NOINLINE bool TIERED(ggml_settle_peaks)(const void *x, uint32_t lanes, float *peaks) {
+    bool none_empty = true;
+    for (size_t k = 0; lanes >> k; k++) {
+        if (!(lanes >> k & 1))
+            continue;
+        const void *block = qnt_source_at(x, k * QNT_GGML_BLOCK, QNT_FLOAT32);
+        if (!qnt_f32_is_finite(peaks[k])) {
+            none_empty &= qnt_ggml_find_peak(block, &peaks[k]);
+            continue;
+        }
+        size_t first = 0;
+        while (qnt_f32_abs(qnt_load_f32(block, first)) != qnt_f32_abs(peaks[k]))
+            first++;
+        peaks[k] = qnt_load_f32(block, first);
+    }
+    return none_empty;
+}
+
+QNT_INLINE bool TIERED(ggml_prepare)(const void *x, TIERED(ggml_batch) * batch, qnt_type type) {
+    vint magnitude;
+    vf32 peak;
+    vmask tied = vmask_first(0);
+    if (type == QNT_Q8_0) {
+        magnitude = TIERED(ggml_greatest_bits)(x, INT32_MAX, TIERED(FOLD_MAX_I32));
+        peak = vf32_from_bits(magnitude);
+    } else {
+        /* As signed integers the positive floats come out on top, and as unsigned ones the negative. */
+        const vint positive = TIERED(ggml_greatest_bits)(x, -1, TIERED(FOLD_MAX_I32));
+        const vint negative = TIERED(ggml_greatest_bits)(x, -1, TIERED(FOLD_MAX_U32));
+        const vint negated = v_xor(negative, vi32_set(INT32_MIN));
+        magnitude = vi32_max(positive, negated);
+        peak = vf32_from_bits(vi32_select(vi32_less(positive, negated), negative, positive));
+        tied = vi32_equal(positive, negated);
+    }
+    const vmask not_finite = vi32_less(vi32_set(QNT_F32_INFINITY - 1), magnitude);
+    bool none_empty = true;
+    if (vmask_any(vmask_or(tied, not_finite))) {
+        float peaks[V_LANES];
+        vf32_store(peaks, peak);
+        none_empty = TIERED(ggml_settle_peaks)(x, vmask_bits(vmask_or(tied, not_finite)), peaks);
+        peak = vf32_load(peaks);
+    }
+    const vf32 zero = vf32_set(0);
+    const vf32 step = type == QNT_Q8_0 ? vf32_div(vf32_abs(peak), vf32_set(127)) : vf32_mul(peak, vf32_set(-0.125F));
+    const vf32 reciprocal = vf32_select(vf32_equal(step, zero), zero, vf32_div(vf32_set(1), step));
+    vf32_store(batch->reciprocals, reciprocal);
+    vf32_store_real(batch->steps, 0, QNT_FLOAT16, V_LANES, step);
+    batch->careful = vmask_any(vmask_or(not_finite, vf32_equal(vf32_abs(reciprocal), vf32_set(INFINITY))));
+    return none_empty;
+}
+
+/* The codes of a vector from element i. A q4_0 code may still be 16. */
+QNT_INLINE vint TIERED(ggml_codes)(const void *x, size_t i, const float *reciprocals, qnt_type type, bool careful) {
+    const vf32 reciprocal = vf32_set(reciprocals[i / QNT_GGML_BLOCK]);
+    vf32 steps = vf32_unfused(vf32_mul(vf32_load_real(x, i, QNT_FLOAT32, V_LANES), reciprocal));
+    if (careful) {
+        const float limit = type == QNT_Q8_0 ? 127 : 8, of_code_0 = type == QNT_Q8_0 ? 0 : -8;
+        steps = vf32_select(vf32_equal(vf32_abs(reciprocal), vf32_set(INFINITY)), vf32_set(of_code_0), vf32_clamp(vf32_zero_nan(steps), vf32_set(-limit), vf32_set(limit)));
+    }
+    if (type == QNT_Q4_0)
+        return vi32_from_f32_trunc(vf32_add(steps, vf32_set(8.5F)));
+    /* A tie's last bit is clear. Setting it moves ties outwards, and no other value onto or past one. */
+    return QNT_ON_ARM ? vi32_from_f32_away(steps) : vi32_from_f32_even(vf32_from_bits(v_or(vf32_bits(steps), vi32_set(1))));
+}
+
+/* As 16-bit lanes, the code bytes from `byte` on: two vectors' worth. */
+QNT_INLINE vint TIERED(ggml_code_pair)(const void *x, size_t byte, const float *reciprocals, qnt_type type, bool careful) {
+    if (type == QNT_Q8_0)
+        return vi16_pack(TIERED(ggml_codes)(x, byte, reciprocals, type, careful), TIERED(ggml_codes)(x, byte + V_LANES, reciprocals, type, careful));
+    const size_t half = QNT_GGML_BLOCK / 2, next = byte + V_LANES;
+    const size_t first = byte / half * QNT_GGML_BLOCK + byte % half, second = next / half * QNT_GGML_BLOCK + next % half;
+    const vint low = vi16_pack(TIERED(ggml_codes)(x, first, reciprocals, type, careful), TIERED(ggml_codes)(x, second, reciprocals, type, careful));
+    const vint high = vi16_pack(TIERED(ggml_codes)(x, first + half, reciprocals, type, careful), TIERED(ggml_codes)(x, second + half, reciprocals, type, careful));
+    return v_or(vi16_min(low, vi16_set(15)), vi32_shift_left(vi16_min(high, vi16_set(15)), 4));
+}
+
+/* Writes the fewest blocks that fill whole vectors with codes, and returns their number. */
+QNT_INLINE size_t TIERED(ggml_write_few)(const void *x, uint8_t *blocks, const float *reciprocals, const uint16_t *steps, qnt_type type, bool careful) {
+    const size_t block_bytes = qnt_ggml_block_bytes(type), code_bytes = block_bytes - QNT_GGML_HEADER;
+    const size_t count = qnt_divide_up(V_BYTES, code_bytes);
+    uint8_t codes[V_BYTES];
+    for (size_t byte = 0; byte < count * code_bytes; byte += V_BYTES) {
+        const vint first = TIERED(ggml_code_pair)(x, byte, reciprocals, type, careful);
+        const vint second = TIERED(ggml_code_pair)(x, byte + 2 * V_LANES, reciprocals, type, careful);
+        v_store(count == 1 ? blocks + QNT_GGML_HEADER + byte : codes, type == QNT_Q8_0 ? vi8_pack(first, second) : vu8_pack(first, second));
+    }
+    for (size_t k = 0; k < count; k++) {
+        qnt_store_u16(blocks + k * block_bytes, 0, steps[k]);
+        if (count > 1)
+            memcpy(blocks + k * block_bytes + QNT_GGML_HEADER, codes + k * code_bytes, code_bytes);
+    }
+    return count;
+}
+
+QNT_INLINE void TIERED(ggml_write)(const void *x, uint8_t *blocks, const TIERED(ggml_batch) * batch, qnt_type type, bool careful) {
+    for (size_t k = 0; k < V_LANES;)
+        k += TIERED(ggml_write_few)(qnt_source_at(x, k * QNT_GGML_BLOCK, QNT_FLOAT32), blocks + k * qnt_ggml_block_bytes(type), batch->reciprocals + k, batch->steps + k, type, careful);
+}
+
+QNT_INLINE bool TIERED(ggml_quantize_batches)(const void *x, uint8_t *blocks, size_t batches, qnt_type type) {
+    const size_t elements = V_LANES * QNT_GGML_BLOCK, bytes = V_LANES * qnt_ggml_block_bytes(type);
+    TIERED(ggml_batch) prepared[2];
+    bool none_empty = true;
+    for (size_t next = 0; next <= batches; next++) {
+        if (next < batches)
+            none_empty &= TIERED(ggml_prepare)(qnt_source_at(x, next * elements, QNT_FLOAT32), &prepared[next % 2], type);
+        if (next == 0)
+            continue;
+        const size_t now = next - 1;
+        const void *values = qnt_source_at(x, now * elements, QNT_FLOAT32);
+        if (prepared[now % 2].careful)
+            TIERED(ggml_write)(values, blocks + now * bytes, &prepared[now % 2], type, true);
+        else
+            TIERED(ggml_write)(values, blocks + now * bytes, &prepared[now % 2], type, false);
+    }
+    return none_empty;
+}
+
+typedef bool TIERED(ggml_batches_fn)(const void *x, uint8_t *blocks, size_t batches);
+
+/* Pads the last batch with zeros. */
+QNT_INLINE bool TIERED(ggml_quantize)(const void *x, uint8_t *blocks, size_t n, qnt_type type, TIERED(ggml_batches_fn) * quantize_batches) {
+    const size_t elements = V_LANES * QNT_GGML_BLOCK, rest = n % elements, block_bytes = qnt_ggml_block_bytes(type);
+    bool none_empty = quantize_batches(x, blocks, n / elements);
+    if (rest > 0) {
+        float values[V_LANES * QNT_GGML_BLOCK] = {0};
+        uint8_t last[V_LANES * (QNT_GGML_HEADER + QNT_GGML_BLOCK)];
+        memcpy(values, qnt_source_at(x, n - rest, QNT_FLOAT32), rest * sizeof(float));
+        none_empty &= quantize_batches(values, last, 1);
+        memcpy(blocks + (n - rest) / QNT_GGML_BLOCK * block_bytes, last, rest / QNT_GGML_BLOCK * block_bytes);
+    }
+    return none_empty;
+}
+
+QNT_INLINE void TIERED(ggml_dequantize_block)(const uint8_t *block, void *x, qnt_type type, bool finite) {
+    const size_t half = QNT_GGML_BLOCK / 2;
+    const vf32 step = vf32_widen_f16(vi16_set((int16_t)qnt_load_u16(block, 0)));
+    for (size_t i = 0; i < QNT_GGML_BLOCK; i += V_LANES) {
+        vint steps;
+        if (type == QNT_Q8_0) {
+            steps = vi32_load_code(block + QNT_GGML_HEADER, i, QNT_INT8, V_LANES);
+        } else {
+            const vint both = vi32_load_code(block + QNT_GGML_HEADER, i % half, QNT_UINT8, V_LANES);
+            steps = vi32_sub(i < half ? v_and(both, vi32_set(15)) : vu32_shift_right(both, 4), vi32_set(8));
+        }
+        const vf32 values = vf32_mul(vf32_from_i32(steps), step), nan = vf32_from_bits(vi32_set(QNT_F32_QUIET_NAN));
+        vf32_store_real(x, i, QNT_FLOAT32, V_LANES, finite ? values : vf32_select(vf32_equal(values, values), values, nan));
+    }
+}
+
+QNT_INLINE void TIERED(ggml_dequantize)(const uint8_t *block, void *x, size_t n, qnt_type type) {
+    const uint16_t f16_infinity = 0x7C00;
+    for (size_t i = 0; i < n; i += QNT_GGML_BLOCK, block += qnt_ggml_block_bytes(type)) {
+        if ((qnt_load_u16(block, 0) & f16_infinity) != f16_infinity)
+            TIERED(ggml_dequantize_block)(block, qnt_target_at(x, i, QNT_FLOAT32), type, true);
+        else
+            TIERED(ggml_dequantize_block)(block, qnt_target_at(x, i, QNT_FLOAT32), type, false);
+    }
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* The gaps in SIMDe that kernels/simd/narrow.h meets. An emulated build has one tier to a file. */
+#ifndef QNT_KERNELS_SIMD_EMULATED_NARROW_H
+#define QNT_KERNELS_SIMD_EMULATED_NARROW_H
+
+#include "kernels/simd/emulated/lanes.h"
+
+#if QNT_ON_ARM
+#undef vshrn_n_s32
+QNT_FILL2(vshrn_n_s32, int16x4_t, i16, int32x4_t, int, (int16_t)(a.i32[i] >> b.i32[0]))
+#else
+#ifndef __SSE2__
+#undef _mm_srli_epi16
+QNT_FILL2(_mm_srli_epi16, __m128i, u16, __m128i, int, (uint16_t)(a.u16[i] >> b.i32[0]))
+#endif
+#undef _mm256_srli_epi16
+QNT_FILL2(_mm256_srli_epi16, __m256i, u16, __m256i, int, (uint16_t)(a.u16[i] >> b.i32[0]))
+#endif
+
+#if QNT_ON_AVX512
+#undef _mm512_srli_epi16
+QNT_FILL2(_mm512_srli_epi16, __m512i, u16, __m512i, int, (uint16_t)(a.u16[i] >> b.i32[0]))
+#undef _mm512_cvtepu8_epi16
+QNT_FILL1(_mm512_cvtepu8_epi16, __m512i, u16, __m256i, a.u8[i])
+#undef _mm512_madd_epi16
+QNT_FILL2(_mm512_madd_epi16, __m512i, u32, __m512i, __m512i, (uint32_t)(a.i16[2 * i] * b.i16[2 * i]) + (uint32_t)(a.i16[2 * i + 1] * b.i16[2 * i + 1]))
+#undef _mm512_shuffle_ps
+QNT_FILL3(_mm512_shuffle_ps, __m512, u32, __m512, __m512, int, (i % 4 < 2 ? a : b).u32[i / 4 * 4 + (c.u32[0] >> i % 4 * 2 & 3)])
+#endif
+
+#endif
