@@ -29,14 +29,31 @@ const qnt_real_codec *qnt_real_codec_of(qnt_type real) {
                    QNT_BOTH_LAYOUTS(dequantize, code##_bf16)}
 #define QNT_FUSED_FAKE .fake_quantize = QNT_BOTH_LAYOUTS(fake_quantize, f32)
 
+#define QNT_BYTE_INTEGER(code) \
+    QNT_FROM_F32_F16_BF16(code), QNT_FUSED_FAKE, .quantize_blocks = QNT_SLOT(quantize_blocks_f32_##code), .dequantize_blocks = QNT_SLOT(dequantize_blocks_##code##_f32)
+#define QNT_PACKED(sign, bits) .pack = QNT_SLOT(pack_##bits), .unpack = QNT_SLOT(unpack_##sign##bits)
+#define QNT_SELF_SCALED(code) .encode = QNT_SLOT(quantize_f32_##code), .decode = QNT_SLOT(dequantize_##code##_f32)
+
 const qnt_codec *qnt_codec_of(qnt_type code) {
     static const qnt_codec codecs[] = {
-        [QNT_INT8] = {QNT_FROM_F32_F16_BF16(i8), QNT_FUSED_FAKE},
-        [QNT_UINT8] = {QNT_FROM_F32_F16_BF16(u8), QNT_FUSED_FAKE},
+        [QNT_INT8] = {QNT_BYTE_INTEGER(i8)},
+        [QNT_UINT8] = {QNT_BYTE_INTEGER(u8)},
         [QNT_INT16] = {QNT_FROM_F32(i16), QNT_FUSED_FAKE},
         [QNT_UINT16] = {QNT_FROM_F32(u16), QNT_FUSED_FAKE},
         [QNT_INT32] = {QNT_FROM_F32(i32)},
+        [QNT_INT4] = {QNT_BYTE_INTEGER(i8), QNT_PACKED(i, 4)},
+        [QNT_UINT4] = {QNT_BYTE_INTEGER(u8), QNT_PACKED(u, 4)},
+        [QNT_INT2] = {QNT_BYTE_INTEGER(i8), QNT_PACKED(i, 2)},
+        [QNT_UINT2] = {QNT_BYTE_INTEGER(u8), QNT_PACKED(u, 2)},
+        [QNT_FLOAT8_E4M3FN] = {QNT_FROM_F32(e4m3)},
+        [QNT_FLOAT8_E5M2] = {QNT_FROM_F32(e5m2)},
+        [QNT_FLOAT4_E2M1FN] = {QNT_FROM_F32(e2m1), QNT_PACKED(u, 4)},
+        [QNT_MXFP8] = {QNT_FROM_F32(e4m3)},
+        [QNT_MXFP4] = {QNT_FROM_F32(e2m1), QNT_PACKED(u, 4)},
+        [QNT_Q8_0] = {QNT_SELF_SCALED(q8_0)},
+        [QNT_Q4_0] = {QNT_SELF_SCALED(q4_0)},
     };
-    return (size_t)code < sizeof codecs / sizeof codecs[0] && codecs[code].quantize[0][0] ? &codecs[code]
-                                                                                          : NULL;
+    if ((size_t)code >= sizeof codecs / sizeof codecs[0])
+        return NULL;
+    return codecs[code].quantize[0][0] || codecs[code].encode ? &codecs[code] : NULL;
 }

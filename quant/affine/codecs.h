@@ -17,6 +17,7 @@ QNT_DEFINE_SLOT_READER(qnt_tile_kernel, qnt_tile_fn)
 QNT_DEFINE_SLOT_READER(qnt_convert_kernel, qnt_convert_fn)
 QNT_DEFINE_SLOT_READER(qnt_minmax_kernel, qnt_minmax_fn)
 QNT_DEFINE_SLOT_READER(qnt_count_kernel, qnt_count_fn)
+QNT_DEFINE_SLOT_READER(qnt_self_scaled_kernel, qnt_self_scaled_fn)
 
 enum { QNT_REAL_TYPES = 4, QNT_LAYOUTS = 2 };
 
@@ -32,6 +33,8 @@ typedef struct qnt_codec {
     qnt_slot quantize[QNT_REAL_TYPES][QNT_LAYOUTS], dequantize[QNT_REAL_TYPES][QNT_LAYOUTS];
     qnt_slot fake_quantize[QNT_LAYOUTS]; /* of float32; without it, the two above run in turn */
     qnt_slot pack, unpack;               /* for codes under 8 bits, which the others see as bytes */
+    qnt_slot quantize_blocks, dequantize_blocks; /* of float32, if short rows have faster kernels */
+    qnt_slot encode, decode; /* of float32: all that a self-scaled type has */
 } qnt_codec;
 
 const qnt_real_codec *qnt_real_codec_of(qnt_type real);

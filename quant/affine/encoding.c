@@ -34,7 +34,10 @@ qnt_status qnt_check_encoding(const qnt_encoding *encoding, qnt_coding *coding) 
     coding->rule.ties_away = encoding->ties == QNT_TIES_AWAY;
     coding->rule.reciprocal = encoding->reciprocal;
     coding->middle = coding->info->min < 0 ? 0 : coding->info->max / 2 + 1;
-    coding->symmetric = encoding->scheme == QNT_SYMMETRIC;
+    const bool integer = coding->info->kind == QNT_KIND_INTEGER;
+    QNT_REQUIRE(integer || (!coding->rule.ties_away && !coding->rule.reciprocal), QNT_ERROR_OPTION);
+    QNT_REQUIRE(integer || (encoding->qmin == 0 && encoding->qmax == 0), QNT_ERROR_LIMITS);
+    coding->symmetric = !integer || encoding->scheme == QNT_SYMMETRIC;
     coding->keep_range = encoding->keep_range;
     return check_code_limits(encoding, coding);
 }
@@ -74,8 +77,12 @@ qnt_status qnt_check_given_params(const qnt_affine_job *job, const float *scales
     int bad = 0;
     for (size_t group = 0; group < count; group++)
         bad |= !qnt_is_scale(scales[group]);
+    const qnt_type_info *info = job->coding.info;
+    for (size_t group = 0; info->kind == QNT_KIND_MICROSCALED && group < count; group++)
+        bad |= (qnt_f32_bits(scales[group]) & ~QNT_F32_INFINITY) != 0;
     QNT_REQUIRE(!bad, QNT_ERROR_SCALE);
-    const int32_t min = job->coding.info->min, max = job->coding.info->max;
+    const bool integer = info->kind == QNT_KIND_INTEGER;
+    const int32_t min = integer ? info->min : 0, max = integer ? info->max : 0;
     for (size_t group = 0; zero_points && group < count; group++)
         bad |= (zero_points[group] < min) | (zero_points[group] > max);
     return bad ? QNT_ERROR_ZERO_POINT : QNT_OK;

@@ -68,10 +68,13 @@ qnt_status qnt_group_tensor(const qnt_tensor *tensor, const qnt_encoding *encodi
     size_t elements = 0;
     QNT_TRY(qnt_element_count(tensor, &elements));
     const size_t last = tensor->rank ? tensor->dims[tensor->rank - 1] : 1;
-    const size_t prescribed = qnt_type_describe(encoding->type)->block;
+    const qnt_type_info *info = qnt_type_describe(encoding->type);
+    const size_t prescribed = info->block;
     if (prescribed) {
         QNT_REQUIRE(last % prescribed == 0, QNT_ERROR_BLOCK);
         *grouping = group_in_rows(elements / prescribed, prescribed);
+        if (info->kind == QNT_KIND_SELF_SCALED)
+            grouping->groups = 0;
     } else if (encoding->granularity == QNT_PER_TENSOR) {
         *grouping = group_in_rows(1, elements);
     } else if (encoding->granularity == QNT_PER_ROW) {

@@ -36,6 +36,13 @@ static inline size_t qnt_band_start(const qnt_grouping *grouping, size_t band) {
            grouping->width;
 }
 
+/* Rows shorter than this go to the kernels of the blocks family, which take several at a time. */
+enum { QNT_SHORT_ROW = 256 };
+
+static inline bool qnt_has_short_rows(const qnt_grouping *grouping) {
+    return grouping->width == 1 && grouping->run < QNT_SHORT_ROW && grouping->groups > 1 && !grouping->shared;
+}
+
 /* Groups that repeat every few elements, like the channels of an RGB image, would leave vectors mostly empty.
  * Such a tensor is regrouped into wide lines of whole repeats, with a group for each column. */
 enum { QNT_LONGEST_CYCLE = 128, QNT_WIDEST_PATTERN = 512 + QNT_LONGEST_CYCLE };

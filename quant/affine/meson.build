@@ -8,5 +8,6 @@ library_sources += files(
   'pass.c',
   'quantize.c',
   'ranges.c',
+  'self_scaled.c',
   'short_forms.c',
 )

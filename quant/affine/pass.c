@@ -31,22 +31,28 @@ qnt_pass qnt_quantize_pass(const qnt_affine_job *job, const float *scales, const
                            void *codes) {
     const qnt_codec *codec = job->coding.codec;
     const qnt_type real = job->tensor->type;
-    const bool direct = codec->quantize[qnt_real_index(real)][QNT_BY_ROW];
+    const bool blocks = codec->quantize_blocks && qnt_has_short_rows(&job->grouping);
+    const bool direct = blocks ? real == QNT_FLOAT32 : codec->quantize[qnt_real_index(real)][QNT_BY_ROW];
     qnt_pass pass = start_pass(job, scales, zero_points, codes);
     pass.from = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->to_f32);
     pass.to = side_of_codes(job, codec->pack);
     choose_tile_kernels(job, codec->quantize[direct ? qnt_real_index(real) : 0], pass.kernel);
+    if (blocks)
+        pass.kernel[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, codec->quantize_blocks);
     return pass;
 }
 
 qnt_pass qnt_dequantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
                              qnt_type real, void *x) {
     const qnt_codec *codec = job->coding.codec;
-    const bool direct = codec->dequantize[qnt_real_index(real)][QNT_BY_ROW];
+    const bool blocks = codec->dequantize_blocks && qnt_has_short_rows(&job->grouping);
+    const bool direct = blocks ? real == QNT_FLOAT32 : codec->dequantize[qnt_real_index(real)][QNT_BY_ROW];
     qnt_pass pass = start_pass(job, scales, zero_points, x);
     pass.from = side_of_codes(job, codec->unpack);
     pass.to = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->from_f32);
     choose_tile_kernels(job, codec->dequantize[direct ? qnt_real_index(real) : 0], pass.kernel);
+    if (blocks)
+        pass.kernel[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, codec->dequantize_blocks);
     pass.params.beyond_cache = direct && qnt_is_beyond_cache(job->grouping.elements, real);
     return pass;
 }
@@ -85,17 +91,16 @@ static void run_pass_kernels(const qnt_pass *pass, const char *in, char *out, si
     }
 }
 
-static size_t stored_offset(qnt_pass_side side, size_t element) {
-    return side.stored_bits < 8 ? element / (8 / side.stored_bits) : element * (side.stored_bits / 8);
-}
-
 QNT_NOINLINE void run_pass_in_stages(const qnt_pass *pass, size_t begin, size_t end) {
     _Alignas(64) char staged_in[QNT_STAGE * sizeof(float)], between[QNT_STAGE * sizeof(float)],
         staged_out[QNT_STAGE * sizeof(float)];
-    for (; begin < end; begin += QNT_STAGE) {
-        const size_t n = qnt_min_size(QNT_STAGE, end - begin);
-        const char *in = (const char *)pass->in + stored_offset(pass->from, begin);
-        char *out = (char *)pass->out + stored_offset(pass->to, begin);
+    /* When only one-byte codes are staged, the buffers hold more of them. */
+    const bool only_codes = !pass->then[QNT_BY_ROW] && (!pass->from.stage || pass->from.kernel_bytes == 1) && (!pass->to.stage || pass->to.kernel_bytes == 1);
+    const size_t step = only_codes ? sizeof staged_in : QNT_STAGE;
+    for (; begin < end; begin += step) {
+        const size_t n = qnt_min_size(step, end - begin);
+        const char *in = (const char *)pass->in + qnt_stored_offset(pass->from, begin);
+        char *out = (char *)pass->out + qnt_stored_offset(pass->to, begin);
         if (pass->from.stage)
             pass->from.stage(in, staged_in, n);
         run_pass_kernels(pass, pass->from.stage ? staged_in : in, pass->to.stage ? staged_out : out, begin,

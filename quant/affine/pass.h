@@ -13,6 +13,11 @@ typedef struct qnt_pass_side {
     size_t stored_bits, kernel_bytes; /* of an element in the caller's memory, and as the kernels see it */
 } qnt_pass_side;
 
+/* In bytes, of an element that starts on a whole one. */
+static inline size_t qnt_stored_offset(qnt_pass_side side, size_t element) {
+    return side.stored_bits < 8 ? element * side.stored_bits / 8 : element * (side.stored_bits / 8);
+}
+
 typedef struct qnt_pass {
     const void *in;
     void *out;

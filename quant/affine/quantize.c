@@ -1,5 +1,6 @@
 /* The general forms that take their parameters from the caller. */
 #include "quant/affine/pass.h"
+#include "quant/affine/self_scaled.h"
 #include "quant/checks.h"
 
 static qnt_status check_pass_arguments(const qnt_affine_job *job, const float *scales,
@@ -13,6 +14,8 @@ qnt_status qnt_quantize(const qnt_tensor *x, const qnt_encoding *encoding, const
     qnt_affine_job job;
     QNT_TRY(qnt_start_real_job(x, encoding, count, &job));
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, codes));
+    if (qnt_is_self_scaled(&job.coding))
+        return qnt_run_self_scaled(&job, encoding->type, codes, threads);
     const qnt_pass pass = qnt_quantize_pass(&job, scales, zero_points, codes);
     qnt_run_pass(&pass, threads);
     return QNT_OK;
@@ -26,6 +29,8 @@ qnt_status qnt_dequantize(const qnt_tensor *codes, const qnt_encoding *encoding,
     QNT_REQUIRE(qnt_type_describe(codes->type) == job.coding.info && qnt_real_index(type) < QNT_REAL_TYPES,
                 QNT_ERROR_TYPE);
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, x));
+    if (qnt_is_self_scaled(&job.coding))
+        return qnt_run_self_scaled(&job, type, x, threads);
     const qnt_pass pass = qnt_dequantize_pass(&job, scales, zero_points, type, x);
     qnt_run_pass(&pass, threads);
     return QNT_OK;
@@ -36,6 +41,8 @@ qnt_status qnt_fake_quantize(const qnt_tensor *x, const qnt_encoding *encoding, 
     qnt_affine_job job;
     QNT_TRY(qnt_start_real_job(x, encoding, count, &job));
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, y));
+    if (qnt_is_self_scaled(&job.coding))
+        return qnt_run_self_scaled(&job, x->type, y, threads);
     const qnt_pass pass = qnt_fake_quantize_pass(&job, scales, zero_points, y);
     qnt_run_pass(&pass, threads);
     return QNT_OK;

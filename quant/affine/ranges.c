@@ -51,12 +51,33 @@ static void scan_elements(const qnt_affine_job *job, const qnt_grouping *groupin
     }
 }
 
+/* Short rows are many to a stage, so other real types are converted for the float32 kernel. */
+QNT_NOINLINE void scan_short_rows(const qnt_affine_job *job, size_t first, size_t count, float *mins, float *maxs) {
+    const qnt_grouping *grouping = &job->grouping;
+    const qnt_tensor *x = job->tensor;
+    qnt_convert_fn *convert = qnt_convert_kernel(job->kernels, qnt_real_codec_of(x->type)->to_f32);
+    _Alignas(64) float staged[QNT_STAGE];
+    const size_t end = qnt_band_start(grouping, first + count);
+    QNT_FOR_EACH_PIECE(piece, grouping, qnt_band_start(grouping, first), end) {
+        const void *values = qnt_source_at(x->data, piece.begin, x->type);
+        if (convert) {
+            piece.rows = qnt_min_size(piece.rows, QNT_STAGE / piece.columns);
+            convert(values, staged, piece.rows * piece.columns);
+            values = staged;
+        }
+        const size_t at = piece.group - first;
+        job->kernels->minmax_blocks_f32(values, piece.rows, piece.columns, mins + at, maxs + at);
+    }
+}
+
 static void scan_groups(const qnt_affine_job *job, size_t first, size_t count, float *mins, float *maxs) {
     const qnt_grouping *grouping = &job->grouping;
     const size_t width = grouping->width, run = grouping->run;
     if (grouping->shared) {
         for (size_t begin = first * run; begin < grouping->elements; begin += grouping->period)
             scan_tile(job, begin, QNT_BY_ROW, (qnt_minmax_tile){count, run, run, mins, maxs});
+    } else if (qnt_has_short_rows(grouping)) {
+        scan_short_rows(job, first, count, mins, maxs);
     } else if (width == 1) {
         scan_elements(job, grouping, qnt_band_start(grouping, first), qnt_band_start(grouping, first + count),
                       first, mins, maxs);
@@ -154,6 +175,8 @@ qnt_status qnt_find_ranges(const qnt_affine_job *job, qnt_range_sink *sink, void
                            const qnt_threads *threads) {
     const qnt_grouping *grouping = &job->grouping;
     qnt_grouping pattern;
+    if (grouping->groups == 0)
+        return QNT_OK;
     const bool parallel = qnt_worker_count(threads) > 1 && grouping->elements > QNT_TASK_ELEMENTS;
     if (qnt_find_pattern(grouping, &pattern) || (parallel && grouping->groups <= QNT_RANGES_AT_ONCE / 2))
         return find_ranges_by_slice(job, sink, context, threads);

@@ -85,7 +85,7 @@ static void fill_with_one_magnitude(trial *t, void *block) {
         qnt_store_f32(block, i, both_signs && trial_one_in(t, 2) ? -value : value);
 }
 
-static void try_quantize_ggml(trial *t, qnt_ggml_quantize_fn *kernel, qnt_type type) {
+static void try_quantize_ggml(trial *t, qnt_self_scaled_fn *kernel, qnt_type type) {
     const size_t blocks = block_count(t, QNT_GGML_BLOCK), n = blocks * QNT_GGML_BLOCK;
     void *x = trial_input(t, "x", QNT_FLOAT32, n);
     input_reals(t, x, n, QNT_FLOAT32);
@@ -99,7 +99,7 @@ static void try_quantize_ggml(trial *t, qnt_ggml_quantize_fn *kernel, qnt_type t
     trial_result(t, "none_empty", kernel(x, out, n));
 }
 
-static void try_dequantize_ggml(trial *t, qnt_ggml_dequantize_fn *kernel, qnt_type type) {
+static void try_dequantize_ggml(trial *t, qnt_convert_fn *kernel, qnt_type type) {
     const size_t blocks = block_count(t, QNT_GGML_BLOCK), block_bytes = qnt_ggml_block_bytes(type);
     uint8_t *in = trial_input(t, "blocks", QNT_UINT8, blocks * block_bytes);
     input_bytes(t, in, blocks * block_bytes);
