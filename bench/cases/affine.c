@@ -137,10 +137,17 @@ static qnt_status call_dequantize(void *state) {
                          p->output, s->threads);
 }
 
-/* Random bits would put NaNs and subnormals among the scales of a type that holds its own. */
+/* Random bits would put NaNs among minifloats, and subnormals too among the scales that a type holds. */
 static const void *make_codes(bench_job *job, const qnt_encoding *encoding) {
-    if (qnt_type_describe(encoding->type)->kind != QNT_KIND_SELF_SCALED)
+    const qnt_type_info *info = qnt_type_describe(encoding->type);
+    if (info->kind == QNT_KIND_INTEGER || (info->kind != QNT_KIND_SELF_SCALED && info->bits < 8))
         return bench_input(job, encoding->type, job->n, BENCH_BITS);
+    if (info->kind != QNT_KIND_SELF_SCALED) {
+        uint8_t *codes = bench_custom_input(job, encoding->type, job->n);
+        for (size_t i = 0; i < job->n; i++)
+            codes[i] = bench_random(i) & 0xBF; /* without the top exponent bit */
+        return codes;
+    }
     const qnt_tensor x = {bench_source_values(job, job->n), QNT_FLOAT32, 1, {job->n}};
     void *codes = bench_custom_input(job, encoding->type, job->n);
     bench_require(job, BENCH_FUNCTION(job, qnt_quantize)(&x, encoding, NULL, NULL, 0, codes, NULL));

@@ -1,0 +1,6 @@
+{"pack_4", "89973163f7d7f296"},
+{"pack_2", "c6bd8a5036250f44"},
+{"unpack_i4", "47074df77bb32ff5"},
+{"unpack_u4", "ae42fa33117c1301"},
+{"unpack_i2", "ca145f69945be5d7"},
+{"unpack_u2", "a813e017497f7057"},
