@@ -16,7 +16,8 @@ typedef struct TIERED(tile_run) {
 
 QNT_INLINE TIERED(tile_run) TIERED(run_first)(qnt_tile tile, qnt_layout layout) {
     TIERED(tile_run) run = {tile, layout, 0, tile.columns, 8 * sizeof(size_t) - 1, false};
-    if (layout == QNT_BY_ROW && tile.rows > 1 && tile.columns >= V_LANES && (tile.columns & (tile.columns - 1)) == 0) {
+    if (layout == QNT_BY_ROW && tile.rows > 1 && tile.columns >= V_LANES &&
+        (tile.columns & (tile.columns - 1)) == 0) {
         run.length *= tile.rows;
         for (run.shift = 0; tile.columns >> run.shift > 1;)
             run.shift++;
@@ -34,31 +35,34 @@ QNT_INLINE TIERED(tile_run) TIERED(run_next)(TIERED(tile_run) run) {
 }
 
 /* For vector `part` of the group at i, which has `count` elements. */
-QNT_INLINE TIERED(affine_params) TIERED(run_params)(const TIERED(tile_run) * run, size_t i, size_t part, size_t count) {
+QNT_INLINE TIERED(affine_params)
+    TIERED(run_params)(const TIERED(tile_run) * run, size_t i, size_t part, size_t count) {
     if (run->layout == QNT_BY_COLUMN)
         return TIERED(column_params)(&run->tile, i + part * V_LANES, count);
     return TIERED(row_params)(&run->tile, (run->fine ? i + part * V_LANES : i) >> run->shift);
 }
 
-/* Runs `step` for each group of `count` <= V_BYTES elements from index `i` of `run`. It is compiled three times,
- * so that whole groups pay neither for the tail nor for parameters that change within a group. */
-#define V_FOR_EACH_IN_RUNS(whole, by, run, i, count, step) \
-    for (TIERED(tile_run) run = TIERED(run_first)(whole, by); (run).start < (whole).rows * (whole).columns; (run) = TIERED(run_next)(run)) { \
-        size_t i = 0; \
-        (run).fine = false; \
-        for (; ((by) == QNT_BY_COLUMN || (whole).columns >= V_BYTES) && (i) + V_BYTES <= (run).length; (i) += V_BYTES) { \
-            const size_t count = V_BYTES; \
-            step; \
-        } \
-        (run).fine = true; \
-        for (; (by) == QNT_BY_ROW && (i) + V_BYTES <= (run).length; (i) += V_BYTES) { \
-            const size_t count = V_BYTES; \
-            step; \
-        } \
-        if ((i) < (run).length) { \
-            const size_t count = ((run).length - (i)) % V_BYTES; \
-            step; \
-        } \
+/* Runs `step` for each group of `count` <= V_BYTES elements from index `i` of `run`. It is compiled three
+ * times, so that whole groups pay neither for the tail nor for parameters that change within a group. */
+#define V_FOR_EACH_IN_RUNS(whole, by, run, i, count, step)                                                  \
+    for (TIERED(tile_run) run = TIERED(run_first)(whole, by); (run).start < (whole).rows * (whole).columns; \
+         (run) = TIERED(run_next)(run)) {                                                                   \
+        size_t i = 0;                                                                                       \
+        (run).fine = false;                                                                                 \
+        for (; ((by) == QNT_BY_COLUMN || (whole).columns >= V_BYTES) && (i) + V_BYTES <= (run).length;      \
+             (i) += V_BYTES) {                                                                              \
+            const size_t count = V_BYTES;                                                                   \
+            step;                                                                                           \
+        }                                                                                                   \
+        (run).fine = true;                                                                                  \
+        for (; (by) == QNT_BY_ROW && (i) + V_BYTES <= (run).length; (i) += V_BYTES) {                       \
+            const size_t count = V_BYTES;                                                                   \
+            step;                                                                                           \
+        }                                                                                                   \
+        if ((i) < (run).length) {                                                                           \
+            const size_t count = ((run).length - (i)) % V_BYTES;                                            \
+            step;                                                                                           \
+        }                                                                                                   \
     }
 
 /* How many of a group's `count` elements are in its vector `part`. */
@@ -67,7 +71,8 @@ QNT_INLINE size_t TIERED(run_part_count)(size_t count, size_t part) {
 }
 
 /* Missing lanes are 0. */
-QNT_INLINE vf32 TIERED(run_load)(const void *x, const TIERED(tile_run) * run, size_t i, size_t part, size_t count) {
+QNT_INLINE vf32 TIERED(run_load)(const void *x, const TIERED(tile_run) * run, size_t i, size_t part,
+                                 size_t count) {
     return vf32_load_real(x, run->start + i + part * V_LANES, QNT_FLOAT32, count);
 }
 

@@ -22,7 +22,8 @@ typedef struct bench_affine {
 
 /* Layouts, for a bench_affine. */
 #define BENCH_ROWS_OF(length) .encoding.granularity = QNT_PER_AXIS, .columns = (length)
-#define BENCH_BLOCKS_OF(length) .encoding.granularity = QNT_PER_BLOCK, .encoding.axis = 1, .encoding.block = (length), .columns = (length)
+#define BENCH_BLOCKS_OF(length) \
+    .encoding.granularity = QNT_PER_BLOCK, .encoding.axis = 1, .encoding.block = (length), .columns = (length)
 #define BENCH_COLUMNS(count) .encoding.granularity = QNT_PER_AXIS, .encoding.axis = 1, .columns = (count)
 
 /* One size beyond the caches, for BENCH_ALL_CORES. */

@@ -4,9 +4,9 @@
  *     q4_0   d = peak / -8      code = min(trunc(x * r + 8.5), 15)     x = (code - 8) * d
  *
  * The peak is the first element of the greatest magnitude. r comes from d before it is rounded to float16.
- * Byte j of q4_0 holds elements j (low) and j + 16. If r overflows, d is stored as a zero and all codes are 0,
- * which is what the reference gives. It leaves non-finite values open: here they do not count towards d, NaN
- * counts as 0 and infinities saturate.
+ * Byte j of q4_0 holds elements j (low) and j + 16. If r overflows, d is stored as a zero and all codes are
+ * 0, which is what the reference gives. It leaves non-finite values open: here they do not count towards d,
+ * NaN counts as 0 and infinities saturate.
  */
 #ifndef QNT_KERNELS_BLOCKS_GGML_H
 #define QNT_KERNELS_BLOCKS_GGML_H

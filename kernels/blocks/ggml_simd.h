@@ -22,7 +22,8 @@ QNT_INLINE vint TIERED(ggml_greatest_bits)(const void *x, int32_t mask, TIERED(f
             greatest[k] = v_and(v_load(qnt_source_at(x, start, QNT_FLOAT32)), vi32_set(mask));
             for (size_t i = V_LANES; i < QNT_GGML_BLOCK; i += V_LANES) {
                 const vint bits = v_and(v_load(qnt_source_at(x, start + i, QNT_FLOAT32)), vi32_set(mask));
-                greatest[k] = by == TIERED(FOLD_MAX_U32) ? vu32_max(greatest[k], bits) : vi32_max(greatest[k], bits);
+                greatest[k] =
+                    by == TIERED(FOLD_MAX_U32) ? vu32_max(greatest[k], bits) : vi32_max(greatest[k], bits);
             }
         }
         fours[four] = TIERED(fold_four)(greatest, 0, by);
@@ -74,7 +75,8 @@ QNT_INLINE bool TIERED(ggml_prepare)(const void *x, TIERED(ggml_batch) * batch, 
         peak = vf32_load(peaks);
     }
     const vf32 zero = vf32_set(0);
-    const vf32 step = type == QNT_Q8_0 ? vf32_div(vf32_abs(peak), vf32_set(127)) : vf32_mul(peak, vf32_set(-0.125F));
+    const vf32 step =
+        type == QNT_Q8_0 ? vf32_div(vf32_abs(peak), vf32_set(127)) : vf32_mul(peak, vf32_set(-0.125F));
     const vf32 reciprocal = vf32_select(vf32_equal(step, zero), zero, vf32_div(vf32_set(1), step));
     vf32_store(batch->reciprocals, reciprocal);
     vf32_store_real(batch->steps, 0, QNT_FLOAT16, V_LANES, step);
@@ -83,39 +85,49 @@ QNT_INLINE bool TIERED(ggml_prepare)(const void *x, TIERED(ggml_batch) * batch, 
 }
 
 /* The codes of a vector from element i. A q4_0 code may still be 16. */
-QNT_INLINE vint TIERED(ggml_codes)(const void *x, size_t i, const float *reciprocals, qnt_type type, bool careful) {
+QNT_INLINE vint TIERED(ggml_codes)(const void *x, size_t i, const float *reciprocals, qnt_type type,
+                                   bool careful) {
     const vf32 reciprocal = vf32_set(reciprocals[i / QNT_GGML_BLOCK]);
     vf32 steps = vf32_unfused(vf32_mul(vf32_load_real(x, i, QNT_FLOAT32, V_LANES), reciprocal));
     if (careful) {
         const float limit = type == QNT_Q8_0 ? 127 : 8, of_code_0 = type == QNT_Q8_0 ? 0 : -8;
-        steps = vf32_select(vf32_equal(vf32_abs(reciprocal), vf32_set(INFINITY)), vf32_set(of_code_0), vf32_clamp(vf32_zero_nan(steps), vf32_set(-limit), vf32_set(limit)));
+        steps = vf32_select(vf32_equal(vf32_abs(reciprocal), vf32_set(INFINITY)), vf32_set(of_code_0),
+                            vf32_clamp(vf32_zero_nan(steps), vf32_set(-limit), vf32_set(limit)));
     }
     if (type == QNT_Q4_0)
         return vi32_from_f32_trunc(vf32_add(steps, vf32_set(8.5F)));
     /* A tie's last bit is clear. Setting it moves ties outwards, and no other value onto or past one. */
-    return QNT_ON_ARM ? vi32_from_f32_away(steps) : vi32_from_f32_even(vf32_from_bits(v_or(vf32_bits(steps), vi32_set(1))));
+    return QNT_ON_ARM ? vi32_from_f32_away(steps)
+                      : vi32_from_f32_even(vf32_from_bits(v_or(vf32_bits(steps), vi32_set(1))));
 }
 
 /* As 16-bit lanes, the code bytes from `byte` on: two vectors' worth. */
-QNT_INLINE vint TIERED(ggml_code_pair)(const void *x, size_t byte, const float *reciprocals, qnt_type type, bool careful) {
+QNT_INLINE vint TIERED(ggml_code_pair)(const void *x, size_t byte, const float *reciprocals, qnt_type type,
+                                       bool careful) {
     if (type == QNT_Q8_0)
-        return vi16_pack(TIERED(ggml_codes)(x, byte, reciprocals, type, careful), TIERED(ggml_codes)(x, byte + V_LANES, reciprocals, type, careful));
+        return vi16_pack(TIERED(ggml_codes)(x, byte, reciprocals, type, careful),
+                         TIERED(ggml_codes)(x, byte + V_LANES, reciprocals, type, careful));
     const size_t half = QNT_GGML_BLOCK / 2, next = byte + V_LANES;
-    const size_t first = byte / half * QNT_GGML_BLOCK + byte % half, second = next / half * QNT_GGML_BLOCK + next % half;
-    const vint low = vi16_pack(TIERED(ggml_codes)(x, first, reciprocals, type, careful), TIERED(ggml_codes)(x, second, reciprocals, type, careful));
-    const vint high = vi16_pack(TIERED(ggml_codes)(x, first + half, reciprocals, type, careful), TIERED(ggml_codes)(x, second + half, reciprocals, type, careful));
+    const size_t first = byte / half * QNT_GGML_BLOCK + byte % half,
+                 second = next / half * QNT_GGML_BLOCK + next % half;
+    const vint low = vi16_pack(TIERED(ggml_codes)(x, first, reciprocals, type, careful),
+                               TIERED(ggml_codes)(x, second, reciprocals, type, careful));
+    const vint high = vi16_pack(TIERED(ggml_codes)(x, first + half, reciprocals, type, careful),
+                                TIERED(ggml_codes)(x, second + half, reciprocals, type, careful));
     return v_or(vi16_min(low, vi16_set(15)), vi32_shift_left(vi16_min(high, vi16_set(15)), 4));
 }
 
 /* Writes the fewest blocks that fill whole vectors with codes, and returns their number. */
-QNT_INLINE size_t TIERED(ggml_write_few)(const void *x, uint8_t *blocks, const float *reciprocals, const uint16_t *steps, qnt_type type, bool careful) {
+QNT_INLINE size_t TIERED(ggml_write_few)(const void *x, uint8_t *blocks, const float *reciprocals,
+                                         const uint16_t *steps, qnt_type type, bool careful) {
     const size_t block_bytes = qnt_ggml_block_bytes(type), code_bytes = block_bytes - QNT_GGML_HEADER;
     const size_t count = qnt_divide_up(V_BYTES, code_bytes);
     uint8_t codes[V_BYTES];
     for (size_t byte = 0; byte < count * code_bytes; byte += V_BYTES) {
         const vint first = TIERED(ggml_code_pair)(x, byte, reciprocals, type, careful);
         const vint second = TIERED(ggml_code_pair)(x, byte + 2 * V_LANES, reciprocals, type, careful);
-        v_store(count == 1 ? blocks + QNT_GGML_HEADER + byte : codes, type == QNT_Q8_0 ? vi8_pack(first, second) : vu8_pack(first, second));
+        v_store(count == 1 ? blocks + QNT_GGML_HEADER + byte : codes,
+                type == QNT_Q8_0 ? vi8_pack(first, second) : vu8_pack(first, second));
     }
     for (size_t k = 0; k < count; k++) {
         qnt_store_u16(blocks + k * block_bytes, 0, steps[k]);
@@ -125,9 +137,12 @@ QNT_INLINE size_t TIERED(ggml_write_few)(const void *x, uint8_t *blocks, const f
     return count;
 }
 
-QNT_INLINE void TIERED(ggml_write)(const void *x, uint8_t *blocks, const TIERED(ggml_batch) * batch, qnt_type type, bool careful) {
+QNT_INLINE void TIERED(ggml_write)(const void *x, uint8_t *blocks, const TIERED(ggml_batch) * batch,
+                                   qnt_type type, bool careful) {
     for (size_t k = 0; k < V_LANES;)
-        k += TIERED(ggml_write_few)(qnt_source_at(x, k * QNT_GGML_BLOCK, QNT_FLOAT32), blocks + k * qnt_ggml_block_bytes(type), batch->reciprocals + k, batch->steps + k, type, careful);
+        k += TIERED(ggml_write_few)(qnt_source_at(x, k * QNT_GGML_BLOCK, QNT_FLOAT32),
+                                    blocks + k * qnt_ggml_block_bytes(type), batch->reciprocals + k,
+                                    batch->steps + k, type, careful);
 }
 
 QNT_INLINE bool TIERED(ggml_quantize_batches)(const void *x, uint8_t *blocks, size_t batches, qnt_type type) {
@@ -136,7 +151,8 @@ QNT_INLINE bool TIERED(ggml_quantize_batches)(const void *x, uint8_t *blocks, si
     bool none_empty = true;
     for (size_t next = 0; next <= batches; next++) {
         if (next < batches)
-            none_empty &= TIERED(ggml_prepare)(qnt_source_at(x, next * elements, QNT_FLOAT32), &prepared[next % 2], type);
+            none_empty &= TIERED(ggml_prepare)(qnt_source_at(x, next * elements, QNT_FLOAT32),
+                                               &prepared[next % 2], type);
         if (next == 0)
             continue;
         const size_t now = next - 1;
@@ -152,8 +168,10 @@ QNT_INLINE bool TIERED(ggml_quantize_batches)(const void *x, uint8_t *blocks, si
 typedef bool TIERED(ggml_batches_fn)(const void *x, uint8_t *blocks, size_t batches);
 
 /* Pads the last batch with zeros. */
-QNT_INLINE bool TIERED(ggml_quantize)(const void *x, uint8_t *blocks, size_t n, qnt_type type, TIERED(ggml_batches_fn) * quantize_batches) {
-    const size_t elements = V_LANES * QNT_GGML_BLOCK, rest = n % elements, block_bytes = qnt_ggml_block_bytes(type);
+QNT_INLINE bool TIERED(ggml_quantize)(const void *x, uint8_t *blocks, size_t n, qnt_type type,
+                                      TIERED(ggml_batches_fn) * quantize_batches) {
+    const size_t elements = V_LANES * QNT_GGML_BLOCK, rest = n % elements,
+                 block_bytes = qnt_ggml_block_bytes(type);
     bool none_empty = quantize_batches(x, blocks, n / elements);
     if (rest > 0) {
         float values[V_LANES * QNT_GGML_BLOCK] = {0};
@@ -176,8 +194,10 @@ QNT_INLINE void TIERED(ggml_dequantize_block)(const uint8_t *block, void *x, qnt
             const vint both = vi32_load_code(block + QNT_GGML_HEADER, i % half, QNT_UINT8, V_LANES);
             steps = vi32_sub(i < half ? v_and(both, vi32_set(15)) : vu32_shift_right(both, 4), vi32_set(8));
         }
-        const vf32 values = vf32_mul(vf32_from_i32(steps), step), nan = vf32_from_bits(vi32_set(QNT_F32_QUIET_NAN));
-        vf32_store_real(x, i, QNT_FLOAT32, V_LANES, finite ? values : vf32_select(vf32_equal(values, values), values, nan));
+        const vf32 values = vf32_mul(vf32_from_i32(steps), step),
+                   nan = vf32_from_bits(vi32_set(QNT_F32_QUIET_NAN));
+        vf32_store_real(x, i, QNT_FLOAT32, V_LANES,
+                        finite ? values : vf32_select(vf32_equal(values, values), values, nan));
     }
 }
 

@@ -6,9 +6,12 @@
 #include "kernels/minmax/range.h"
 
 /* Unless `careful`, the block holds at least a vector, and infinities get in. */
-QNT_INLINE TIERED(lane_range) TIERED(blocks_widen)(TIERED(lane_range) range, const void *x, size_t block, size_t length, size_t i, bool careful) {
+QNT_INLINE TIERED(lane_range) TIERED(blocks_widen)(TIERED(lane_range) range, const void *x, size_t block,
+                                                   size_t length, size_t i, bool careful) {
     if (!careful) /* The last vector steps back over values already seen. */
-        return TIERED(lane_range_widen)(range, vf32_load_real(x, block * length + qnt_min_size(i, length - V_LANES), QNT_FLOAT32, V_LANES));
+        return TIERED(lane_range_widen)(
+            range,
+            vf32_load_real(x, block * length + qnt_min_size(i, length - V_LANES), QNT_FLOAT32, V_LANES));
     const size_t count = qnt_min_size(length - i, V_LANES);
     const vf32 values = vf32_load_real(x, block * length + i, QNT_FLOAT32, count);
     return TIERED(lane_range_widen_finite)(range, vf32_select(vmask_first(count), values, vf32_set(NAN)));
@@ -23,7 +26,8 @@ QNT_INLINE TIERED(lane_range) TIERED(blocks_scan)(const void *x, size_t count, s
             ranges[k] = TIERED(lane_range_empty)();
         for (size_t i = 0; i < length; i += V_LANES) {
             for (size_t k = 0; k < 4; k++)
-                ranges[k] = TIERED(blocks_widen)(ranges[k], x, qnt_min_size(4 * four + k, count - 1), length, i, careful);
+                ranges[k] = TIERED(blocks_widen)(ranges[k], x, qnt_min_size(4 * four + k, count - 1), length,
+                                                 i, careful);
         }
         vint lows[4], highs[4];
         for (size_t k = 0; k < 4; k++) {
@@ -33,10 +37,12 @@ QNT_INLINE TIERED(lane_range) TIERED(blocks_scan)(const void *x, size_t count, s
         mins[four] = TIERED(fold_four)(lows, 0, TIERED(FOLD_MIN_F32));
         maxs[four] = TIERED(fold_four)(highs, 0, TIERED(FOLD_MAX_F32));
     }
-    return (TIERED(lane_range)){vf32_from_bits(TIERED(fold_finish)(mins, TIERED(FOLD_MIN_F32))), vf32_from_bits(TIERED(fold_finish)(maxs, TIERED(FOLD_MAX_F32)))};
+    return (TIERED(lane_range)){vf32_from_bits(TIERED(fold_finish)(mins, TIERED(FOLD_MIN_F32))),
+                                vf32_from_bits(TIERED(fold_finish)(maxs, TIERED(FOLD_MAX_F32)))};
 }
 
-QNT_NOINLINE void TIERED(blocks_ranges_carefully)(const void *x, size_t count, size_t length, float *mins, float *maxs) {
+QNT_NOINLINE void TIERED(blocks_ranges_carefully)(const void *x, size_t count, size_t length, float *mins,
+                                                  float *maxs) {
     const TIERED(lane_range) range = TIERED(blocks_scan)(x, count, length, true);
     vf32_store_real(mins, 0, QNT_FLOAT32, count, range.min);
     vf32_store_real(maxs, 0, QNT_FLOAT32, count, range.max);
@@ -50,7 +56,8 @@ QNT_INLINE void TIERED(blocks_ranges)(const void *x, size_t blocks, size_t lengt
             range = TIERED(blocks_scan)(start, count, length, false);
         vf32_store_real(mins, block, QNT_FLOAT32, count, vf32_add(range.min, vf32_set(0)));
         vf32_store_real(maxs, block, QNT_FLOAT32, count, vf32_add(range.max, vf32_set(0)));
-        if (length < V_LANES || vmask_any(vf32_equal(vf32_max(vf32_negate(range.min), range.max), vf32_set(INFINITY))))
+        if (length < V_LANES ||
+            vmask_any(vf32_equal(vf32_max(vf32_negate(range.min), range.max), vf32_set(INFINITY))))
             TIERED(blocks_ranges_carefully)(start, count, length, mins + block, maxs + block);
     });
 }

@@ -18,20 +18,28 @@ void KERNEL(minmax_blocks_f32)(const void *x, size_t blocks, size_t length, floa
 QNT_INLINE void blocks_quantize_reference(const void *x, void *q, qnt_tile tile, qnt_type code) {
     for (size_t row = 0; row < tile.rows; row++) {
         for (size_t i = row * tile.columns; i < (row + 1) * tile.columns; i++)
-            qnt_store_code(q, i, code, qnt_quantize_value(qnt_load_f32(x, i), tile.scales[row], qnt_tile_zero_point(&tile, row), tile.rule));
+            qnt_store_code(q, i, code,
+                           qnt_quantize_value(qnt_load_f32(x, i), tile.scales[row],
+                                              qnt_tile_zero_point(&tile, row), tile.rule));
     }
 }
 
 QNT_INLINE void blocks_dequantize_reference(const void *q, void *x, qnt_tile tile, qnt_type code) {
     for (size_t row = 0; row < tile.rows; row++) {
         for (size_t i = row * tile.columns; i < (row + 1) * tile.columns; i++)
-            qnt_store_f32(x, i, qnt_dequantize_value(qnt_load_code(q, i, code), tile.scales[row], qnt_tile_zero_point(&tile, row)));
+            qnt_store_f32(x, i,
+                          qnt_dequantize_value(qnt_load_code(q, i, code), tile.scales[row],
+                                               qnt_tile_zero_point(&tile, row)));
     }
 }
 
-#define QNT_DEFINE_BLOCKS_REFERENCE(suffix, code) \
-    void KERNEL(quantize_blocks_f32_##suffix)(const void *x, void *q, const qnt_tile *tile) { blocks_quantize_reference(x, q, *tile, code); } \
-    void KERNEL(dequantize_blocks_##suffix##_f32)(const void *q, void *x, const qnt_tile *tile) { blocks_dequantize_reference(q, x, *tile, code); }
+#define QNT_DEFINE_BLOCKS_REFERENCE(suffix, code)                                                 \
+    void KERNEL(quantize_blocks_f32_##suffix)(const void *x, void *q, const qnt_tile *tile) {     \
+        blocks_quantize_reference(x, q, *tile, code);                                             \
+    }                                                                                             \
+    void KERNEL(dequantize_blocks_##suffix##_f32)(const void *q, void *x, const qnt_tile *tile) { \
+        blocks_dequantize_reference(q, x, *tile, code);                                           \
+    }
 QNT_BLOCKS_CODE_TYPES(QNT_DEFINE_BLOCKS_REFERENCE)
 
 QNT_INLINE uint8_t ggml_code_reference(float x, float reciprocal, qnt_type type) {
@@ -70,14 +78,23 @@ QNT_INLINE void ggml_dequantize_reference(const uint8_t *block, void *x, size_t 
         const float step = qnt_f32_from_f16(qnt_load_u16(block, 0));
         const uint8_t *codes = block + QNT_GGML_HEADER;
         for (size_t j = 0; j < QNT_GGML_BLOCK; j++) {
-            const int32_t steps = type == QNT_Q8_0 ? (int8_t)codes[j] : (codes[j % half] >> j / half * 4 & 15) - 8;
+            const int32_t steps =
+                type == QNT_Q8_0 ? (int8_t)codes[j] : (codes[j % half] >> j / half * 4 & 15) - 8;
             const float value = (float)steps * step;
             qnt_store_f32(x, i + j, qnt_f32_is_nan(value) ? qnt_f32_from_bits(QNT_F32_QUIET_NAN) : value);
         }
     }
 }
 
-bool KERNEL(quantize_f32_q8_0)(const void *x, void *blocks, size_t n) { return ggml_quantize_reference(x, blocks, n, QNT_Q8_0); }
-bool KERNEL(quantize_f32_q4_0)(const void *x, void *blocks, size_t n) { return ggml_quantize_reference(x, blocks, n, QNT_Q4_0); }
-void KERNEL(dequantize_q8_0_f32)(const void *blocks, void *x, size_t n) { ggml_dequantize_reference(blocks, x, n, QNT_Q8_0); }
-void KERNEL(dequantize_q4_0_f32)(const void *blocks, void *x, size_t n) { ggml_dequantize_reference(blocks, x, n, QNT_Q4_0); }
+bool KERNEL(quantize_f32_q8_0)(const void *x, void *blocks, size_t n) {
+    return ggml_quantize_reference(x, blocks, n, QNT_Q8_0);
+}
+bool KERNEL(quantize_f32_q4_0)(const void *x, void *blocks, size_t n) {
+    return ggml_quantize_reference(x, blocks, n, QNT_Q4_0);
+}
+void KERNEL(dequantize_q8_0_f32)(const void *blocks, void *x, size_t n) {
+    ggml_dequantize_reference(blocks, x, n, QNT_Q8_0);
+}
+void KERNEL(dequantize_q4_0_f32)(const void *blocks, void *x, size_t n) {
+    ggml_dequantize_reference(blocks, x, n, QNT_Q4_0);
+}

@@ -5,14 +5,17 @@
 /* The code of |t|, placed at the top of 16 bits. NaN counts as the largest value.
  *
  * Adding a float whose last place is worth one step of t's binade makes the adder round t, and leaves the
- * number of steps in the sum's low half. The high half still holds the binade, so a weighted sum of the halves
- * is the code. The addend's low half cancels the exponent's bias; it is even, so ties still go to even. */
+ * number of steps in the sum's low half. The high half still holds the binade, so a weighted sum of the
+ * halves is the code. The addend's low half cancels the exponent's bias; it is even, so ties still go to
+ * even. */
 QNT_INLINE vint TIERED(minifloat_encode_magnitude)(vf32 t, qnt_minifloat format) {
     const int mantissa = format.mantissa_bits, spare = 16 - qnt_minifloat_bits(format);
     const int least = qnt_minifloat_least_exponent(format), raise = 23 - mantissa;
     const vf32 magnitude = vf32_min_skipping_nan(vf32_abs(t), vf32_set(format.largest));
-    const vint binade = vi32_max(v_and(vf32_bits(magnitude), vi32_set(QNT_F32_INFINITY)), vi32_set((least + 127) << 23));
-    const vint addend = vi32_add(binade, vi32_set((raise << 23) + 0x10000 - ((least + 127 + raise) << mantissa)));
+    const vint binade =
+        vi32_max(v_and(vf32_bits(magnitude), vi32_set(QNT_F32_INFINITY)), vi32_set((least + 127) << 23));
+    const vint addend =
+        vi32_add(binade, vi32_set((raise << 23) + 0x10000 - ((least + 127 + raise) << mantissa)));
     const vint sum = vf32_bits(vf32_add(magnitude, vf32_from_bits(addend)));
     return vi32_weigh_halves(sum, (int16_t)(1 << spare), (int16_t)(1 << (spare + mantissa - 7)));
 }
@@ -23,12 +26,15 @@ QNT_INLINE vint TIERED(minifloat_signed_pair)(const vint codes[2], const vf32 t[
     return vu16_shift_right(v_or(vi16_pack(codes[0], codes[1]), signs), 16 - qnt_minifloat_bits(format));
 }
 
-QNT_INLINE vint TIERED(minifloat_quantize_group)(const void *x, const TIERED(tile_run) * run, size_t i, size_t count, qnt_minifloat format) {
+QNT_INLINE vint TIERED(minifloat_quantize_group)(const void *x, const TIERED(tile_run) * run, size_t i,
+                                                 size_t count, qnt_minifloat format) {
     vf32 t[4];
     vint codes[4];
     for (size_t part = 0; part < 4; part++) {
         const size_t lanes = TIERED(run_part_count)(count, part);
-        t[part] = lanes ? vf32_div(TIERED(run_load)(x, run, i, part, lanes), TIERED(run_params)(run, i, part, lanes).scale) : vf32_set(0);
+        t[part] = lanes ? vf32_div(TIERED(run_load)(x, run, i, part, lanes),
+                                   TIERED(run_params)(run, i, part, lanes).scale)
+                        : vf32_set(0);
         codes[part] = TIERED(minifloat_encode_magnitude)(t[part], format);
     }
     if (vmask_any(vmask_or(vf32_either_nan(t[0], t[1]), vf32_either_nan(t[2], t[3])))) {
@@ -38,12 +44,17 @@ QNT_INLINE vint TIERED(minifloat_quantize_group)(const void *x, const TIERED(til
             t[part] = vf32_zero_nan(t[part]);
         }
     }
-    return vu8_pack(TIERED(minifloat_signed_pair)(codes, t, format), TIERED(minifloat_signed_pair)(codes + 2, t + 2, format));
+    return vu8_pack(TIERED(minifloat_signed_pair)(codes, t, format),
+                    TIERED(minifloat_signed_pair)(codes + 2, t + 2, format));
 }
 
-QNT_INLINE void TIERED(minifloat_quantize)(const void *x, uint8_t *q, qnt_tile tile, qnt_layout layout, qnt_minifloat format) {
+QNT_INLINE void TIERED(minifloat_quantize)(const void *x, uint8_t *q, qnt_tile tile, qnt_layout layout,
+                                           qnt_minifloat format) {
     tile.zero_points = NULL;
-    V_FOR_EACH_IN_RUNS(tile, layout, run, i, count, TIERED(run_store_codes)(q + run.start + i, TIERED(minifloat_quantize_group)(x, &run, i, count, format), count))
+    V_FOR_EACH_IN_RUNS(tile, layout, run, i, count,
+                       TIERED(run_store_codes)(q + run.start + i,
+                                               TIERED(minifloat_quantize_group)(x, &run, i, count, format),
+                                               count))
 }
 
 /* Codes in 16-bit lanes become float16 by moving their fields, which leaves a power of two to multiply by. */
@@ -51,45 +62,57 @@ QNT_INLINE vint TIERED(minifloat_as_f16)(vint codes, qnt_minifloat format) {
     if (format.exponent_bits == 5)
         return vi32_shift_left(codes, 8);
     const int32_t sign = qnt_minifloat_sign(format);
-    const vint magnitude = vi32_shift_left(v_and(codes, vi16_set((int16_t)(sign - 1))), 10 - format.mantissa_bits);
-    return v_or(magnitude, vi32_shift_left(v_and(codes, vi16_set((int16_t)sign)), 16 - qnt_minifloat_bits(format)));
+    const vint magnitude =
+        vi32_shift_left(v_and(codes, vi16_set((int16_t)(sign - 1))), 10 - format.mantissa_bits);
+    return v_or(magnitude,
+                vi32_shift_left(v_and(codes, vi16_set((int16_t)sign)), 16 - qnt_minifloat_bits(format)));
 }
 
 /* A NaN's magnitude is the only kind that carries into the top bit of its byte. */
 QNT_INLINE bool TIERED(minifloat_any_nan)(vint codes, qnt_minifloat format) {
-    const vint carried = vi32_add(v_and(codes, vi8_set(0x7F)), vi8_set((int8_t)(0x7F - qnt_minifloat_last_number(format))));
+    const vint carried =
+        vi32_add(v_and(codes, vi8_set(0x7F)), vi8_set((int8_t)(0x7F - qnt_minifloat_last_number(format))));
     return vmask_bits(vi32_equal(v_and(carried, vi8_set(INT8_MIN)), vi32_set(0))) != (1U << V_LANES) - 1;
 }
 
 QNT_INLINE void TIERED(minifloat_store_nans)(const uint8_t *q, void *x, size_t count, int32_t last_number) {
     V_FOR_EACH(i, lanes, 0, count, {
-        const vmask nan = vi32_less(vi32_set(last_number), v_and(vi32_load_code(q, i, QNT_UINT8, lanes), vi32_set(0x7F)));
-        const vint bits = vi32_select(nan, vi32_set(QNT_F32_QUIET_NAN), vi32_load_code(x, i, QNT_INT32, lanes));
+        const vmask nan =
+            vi32_less(vi32_set(last_number), v_and(vi32_load_code(q, i, QNT_UINT8, lanes), vi32_set(0x7F)));
+        const vint bits =
+            vi32_select(nan, vi32_set(QNT_F32_QUIET_NAN), vi32_load_code(x, i, QNT_INT32, lanes));
         vi32_store_code(x, i, QNT_INT32, lanes, bits);
     });
 }
 
-QNT_INLINE void TIERED(minifloat_dequantize_group)(const uint8_t *q, void *x, const TIERED(tile_run) * run, size_t i, size_t count, qnt_minifloat format) {
+QNT_INLINE void TIERED(minifloat_dequantize_group)(const uint8_t *q, void *x, const TIERED(tile_run) * run,
+                                                   size_t i, size_t count, qnt_minifloat format) {
     const vf32 rebias = vf32_set(qnt_f32_power_of_two(14 + qnt_minifloat_least_exponent(format)));
     const size_t at = run->start + i;
     uint16_t halves[V_BYTES];
     for (size_t first = 0; first < count; first += V_BYTES / 2) {
-        const vint codes = count - first < V_BYTES / 2 ? v_load_partial(q + at + first, count - first) : v_load_half(q + at + first);
+        const vint codes = count - first < V_BYTES / 2 ? v_load_partial(q + at + first, count - first)
+                                                       : v_load_half(q + at + first);
         v_store(halves + first, TIERED(minifloat_as_f16)(vi16_from_bytes(codes), format));
     }
     for (size_t part = 0; part * V_LANES < count; part++) {
         const size_t lanes = TIERED(run_part_count)(count, part);
         const vf32 values = vf32_load_real(halves, part * V_LANES, QNT_FLOAT16, V_LANES);
         const vf32 scale = TIERED(run_params)(run, i, part, lanes).scale;
-        vf32_store_real(x, at + part * V_LANES, QNT_FLOAT32, lanes, vf32_mul(format.exponent_bits == 5 ? values : vf32_mul(values, rebias), scale));
+        vf32_store_real(x, at + part * V_LANES, QNT_FLOAT32, lanes,
+                        vf32_mul(format.exponent_bits == 5 ? values : vf32_mul(values, rebias), scale));
     }
-    if (format.nan_code && TIERED(minifloat_any_nan)(count < V_BYTES ? v_load_partial(q + at, count) : v_load(q + at), format))
-        TIERED(minifloat_store_nans)(q + at, qnt_target_at(x, at, QNT_FLOAT32), count, qnt_minifloat_last_number(format));
+    if (format.nan_code &&
+        TIERED(minifloat_any_nan)(count < V_BYTES ? v_load_partial(q + at, count) : v_load(q + at), format))
+        TIERED(minifloat_store_nans)
+        (q + at, qnt_target_at(x, at, QNT_FLOAT32), count, qnt_minifloat_last_number(format));
 }
 
-QNT_INLINE void TIERED(minifloat_dequantize)(const uint8_t *q, void *x, qnt_tile tile, qnt_layout layout, qnt_minifloat format) {
+QNT_INLINE void TIERED(minifloat_dequantize)(const uint8_t *q, void *x, qnt_tile tile, qnt_layout layout,
+                                             qnt_minifloat format) {
     tile.zero_points = NULL;
-    V_FOR_EACH_IN_RUNS(tile, layout, run, i, count, TIERED(minifloat_dequantize_group)(q, x, &run, i, count, format))
+    V_FOR_EACH_IN_RUNS(tile, layout, run, i, count,
+                       TIERED(minifloat_dequantize_group)(q, x, &run, i, count, format))
 }
 
 #define QNT_DEFINE_MINIFLOAT(type, format) \

@@ -11,7 +11,8 @@ QNT_INLINE void pack_reference(const uint8_t *codes, uint8_t *packed, size_t n, 
     }
 }
 
-QNT_INLINE void unpack_reference(const uint8_t *packed, uint8_t *codes, size_t n, unsigned bits, bool is_signed) {
+QNT_INLINE void unpack_reference(const uint8_t *packed, uint8_t *codes, size_t n, unsigned bits,
+                                 bool is_signed) {
     const size_t per_byte = 8 / bits;
     const unsigned sign = is_signed ? 1U << (bits - 1) : 0;
     for (size_t i = 0; i < n; i++) {
@@ -20,8 +21,12 @@ QNT_INLINE void unpack_reference(const uint8_t *packed, uint8_t *codes, size_t n
     }
 }
 
-#define QNT_DEFINE_PACK_REFERENCE(bits) \
+#define QNT_DEFINE_PACK_REFERENCE(bits)                                                                 \
     void KERNEL(pack_##bits)(const void *in, void *out, size_t n) { pack_reference(in, out, n, bits); } \
-    void KERNEL(unpack_i##bits)(const void *in, void *out, size_t n) { unpack_reference(in, out, n, bits, true); } \
-    void KERNEL(unpack_u##bits)(const void *in, void *out, size_t n) { unpack_reference(in, out, n, bits, false); }
+    void KERNEL(unpack_i##bits)(const void *in, void *out, size_t n) {                                  \
+        unpack_reference(in, out, n, bits, true);                                                       \
+    }                                                                                                   \
+    void KERNEL(unpack_u##bits)(const void *in, void *out, size_t n) {                                  \
+        unpack_reference(in, out, n, bits, false);                                                      \
+    }
 QNT_PACK_WIDTHS(QNT_DEFINE_PACK_REFERENCE)

@@ -14,7 +14,9 @@ QNT_INLINE vint TIERED(pack_join)(vint first, vint second, int bits) {
 QNT_INLINE vint TIERED(pack_vector)(const uint8_t *codes, size_t count, int bits) {
     vint parts[4];
     for (size_t part = 0, i = 0; part < (size_t)(8 / bits); part++, i += V_BYTES)
-        parts[part] = i + V_BYTES <= count ? v_load(codes + i) : i < count ? v_load_partial(codes + i, count - i) : vi32_set(0);
+        parts[part] = i + V_BYTES <= count ? v_load(codes + i)
+                      : i < count          ? v_load_partial(codes + i, count - i)
+                                           : vi32_set(0);
     const vint joined = TIERED(pack_join)(parts[0], parts[1], bits);
     return bits == 4 ? joined : TIERED(pack_join)(joined, TIERED(pack_join)(parts[2], parts[3], 2), 4);
 }
@@ -25,7 +27,8 @@ QNT_INLINE void TIERED(pack)(const uint8_t *codes, uint8_t *packed, size_t n, in
     for (; i + step <= n; i += step)
         v_store(packed + i / per_byte, TIERED(pack_vector)(codes + i, step, bits));
     if (i < n)
-        v_store_partial(packed + i / per_byte, TIERED(pack_vector)(codes + i, n - i, bits), qnt_divide_up(n - i, per_byte));
+        v_store_partial(packed + i / per_byte, TIERED(pack_vector)(codes + i, n - i, bits),
+                        qnt_divide_up(n - i, per_byte));
 }
 
 /* A vector of codes from the bytes at a register's low end. */
@@ -35,7 +38,8 @@ QNT_INLINE vint TIERED(unpack_vector)(vint packed, int bits, bool is_signed) {
     vint spread = bits == 4 ? vi16_from_bytes(packed) : vi32_widen_u8(packed);
     if (bits == 2)
         spread = v_or(spread, vi32_shift_left(spread, 12));
-    const vint fields = v_and(v_or(spread, vi32_shift_left(spread, 8 - bits)), vi8_set((int8_t)((1 << bits) - 1)));
+    const vint fields =
+        v_and(v_or(spread, vi32_shift_left(spread, 8 - bits)), vi8_set((int8_t)((1 << bits) - 1)));
     return is_signed ? vi8_lookup(v_load_table(bits == 4 ? signed_4 : signed_2), fields) : fields;
 }
 
@@ -44,7 +48,8 @@ QNT_INLINE void TIERED(unpack)(const uint8_t *packed, uint8_t *codes, size_t n, 
     size_t i = 0;
     for (; i + V_BYTES <= n; i += V_BYTES) {
         const uint8_t *source = packed + i / per_byte;
-        v_store(codes + i, TIERED(unpack_vector)(bits == 4 ? v_load_half(source) : v_load_quarter(source), bits, is_signed));
+        v_store(codes + i, TIERED(unpack_vector)(bits == 4 ? v_load_half(source) : v_load_quarter(source),
+                                                 bits, is_signed));
     }
     if (i < n) {
         const vint last = v_load_partial(packed + i / per_byte, qnt_divide_up(n - i, per_byte));
@@ -52,8 +57,12 @@ QNT_INLINE void TIERED(unpack)(const uint8_t *packed, uint8_t *codes, size_t n, 
     }
 }
 
-#define QNT_DEFINE_PACK(bits) \
+#define QNT_DEFINE_PACK(bits)                                                                         \
     void KERNEL(pack_##bits)(const void *in, void *out, size_t n) { TIERED(pack)(in, out, n, bits); } \
-    void KERNEL(unpack_i##bits)(const void *in, void *out, size_t n) { TIERED(unpack)(in, out, n, bits, true); } \
-    void KERNEL(unpack_u##bits)(const void *in, void *out, size_t n) { TIERED(unpack)(in, out, n, bits, false); }
+    void KERNEL(unpack_i##bits)(const void *in, void *out, size_t n) {                                \
+        TIERED(unpack)(in, out, n, bits, true);                                                       \
+    }                                                                                                 \
+    void KERNEL(unpack_u##bits)(const void *in, void *out, size_t n) {                                \
+        TIERED(unpack)(in, out, n, bits, false);                                                      \
+    }
 QNT_PACK_WIDTHS(QNT_DEFINE_PACK)

@@ -30,10 +30,12 @@ QNT_INLINE qnt_params qnt_asymmetric_params(float min, float max, qnt_params_rul
     if (min == max)
         return (qnt_params){1, (int32_t)qnt_i64_clamp(0, rule.qmin, rule.qmax)};
     const int64_t steps = (int64_t)rule.qmax - rule.qmin;
-    const float quotient = qnt_f32_is_finite(max - min) ? (max - min) / (float)steps
-                                                        : qnt_f32_from_f64(((double)max - min) / (double)steps);
+    const float quotient = qnt_f32_is_finite(max - min)
+                               ? (max - min) / (float)steps
+                               : qnt_f32_from_f64(((double)max - min) / (double)steps);
     const float scale = qnt_f32_clamp(quotient, FLT_MIN, FLT_MAX);
-    const float zero = qnt_f32_round(qnt_f32_clamp((float)rule.qmin - min / scale, -0x1p33F, 0x1p33F), rule.ties_away);
+    const float zero =
+        qnt_f32_round(qnt_f32_clamp((float)rule.qmin - min / scale, -0x1p33F, 0x1p33F), rule.ties_away);
     return (qnt_params){scale, (int32_t)qnt_i64_clamp((int64_t)zero, rule.qmin, rule.qmax)};
 }
 

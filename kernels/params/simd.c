@@ -3,7 +3,8 @@
 
 /* 1 where the range has no `extent`. */
 QNT_INLINE vf32 TIERED(params_fix_scale)(vf32 scale, vf32 extent) {
-    return vf32_select(vf32_equal(extent, vf32_set(0)), vf32_set(1), vf32_clamp(scale, vf32_set(FLT_MIN), vf32_set(FLT_MAX)));
+    return vf32_select(vf32_equal(extent, vf32_set(0)), vf32_set(1),
+                       vf32_clamp(scale, vf32_set(FLT_MIN), vf32_set(FLT_MAX)));
 }
 
 QNT_INLINE TIERED(affine_params) TIERED(params_of_symmetric)(vf32 min, vf32 max, qnt_params_rule rule) {
@@ -35,30 +36,36 @@ QNT_INLINE TIERED(affine_params) TIERED(params_of_asymmetric)(vf32 min, vf32 max
     const vmask widen = vmask_or(vf32_equal(min, max), vmask_first(rule.keep_range ? 0 : V_LANES));
     min = vf32_select(widen, vf32_min(min, zero), min);
     max = vf32_select(widen, vf32_max(max, zero), max);
-    const vf32 scale = TIERED(params_fix_scale)(TIERED(params_step)(min, max, (int64_t)rule.qmax - rule.qmin), vf32_sub(max, min));
-    const vf32 rounded = vf32_round(vf32_sub(vf32_set((float)rule.qmin), vf32_div(min, scale)), rule.ties_away);
+    const vf32 scale = TIERED(params_fix_scale)(TIERED(params_step)(min, max, (int64_t)rule.qmax - rule.qmin),
+                                                vf32_sub(max, min));
+    const vf32 rounded =
+        vf32_round(vf32_sub(vf32_set((float)rule.qmin), vf32_div(min, scale)), rule.ties_away);
     const vf32 point = vf32_select(vf32_equal(min, max), zero, rounded);
     /* 32-bit limits are exact only in float64. */
     const vf64 qmin = vf64_set(rule.qmin), qmax = vf64_set(rule.qmax);
-    return (TIERED(affine_params)){scale, vi32_from_f64_trunc(vf64_clamp(vf64_from_f32_low(point), qmin, qmax), vf64_clamp(vf64_from_f32_high(point), qmin, qmax))};
+    return (TIERED(affine_params)){scale,
+                                   vi32_from_f64_trunc(vf64_clamp(vf64_from_f32_low(point), qmin, qmax),
+                                                       vf64_clamp(vf64_from_f32_high(point), qmin, qmax))};
 }
 
-#define QNT_DEFINE_PARAMS(scheme) \
-    bool KERNEL(params_##scheme)(const float *mins, const float *maxs, size_t n, const qnt_params_rule *rule, float *scales, int32_t *zero_points) { \
-        const qnt_params_rule unaliased = *rule; \
-        const vf32 zero = vf32_set(0); \
-        vmask any_empty = vmask_first(0); \
-        V_FOR_EACH(i, count, 0, n, { \
-            const vf32 min = vf32_load_real(mins, i, QNT_FLOAT32, count); \
-            const vf32 max = vf32_load_real(maxs, i, QNT_FLOAT32, count); \
-            const vmask empty = vf32_less(max, min); \
-            const TIERED(affine_params) params = TIERED(params_of_##scheme)(vf32_select(empty, zero, min), vf32_select(empty, zero, max), unaliased); \
-            any_empty = vmask_or(any_empty, empty); \
-            vf32_store_real(scales, i, QNT_FLOAT32, count, params.scale); \
-            if (zero_points) \
-                vi32_store_code(zero_points, i, QNT_INT32, count, params.zero_point); \
-        }); \
-        return !vmask_any(any_empty); \
+#define QNT_DEFINE_PARAMS(scheme)                                                                    \
+    bool KERNEL(params_##scheme)(const float *mins, const float *maxs, size_t n,                     \
+                                 const qnt_params_rule *rule, float *scales, int32_t *zero_points) { \
+        const qnt_params_rule unaliased = *rule;                                                     \
+        const vf32 zero = vf32_set(0);                                                               \
+        vmask any_empty = vmask_first(0);                                                            \
+        V_FOR_EACH(i, count, 0, n, {                                                                 \
+            const vf32 min = vf32_load_real(mins, i, QNT_FLOAT32, count);                            \
+            const vf32 max = vf32_load_real(maxs, i, QNT_FLOAT32, count);                            \
+            const vmask empty = vf32_less(max, min);                                                 \
+            const TIERED(affine_params) params = TIERED(params_of_##scheme)(                         \
+                vf32_select(empty, zero, min), vf32_select(empty, zero, max), unaliased);            \
+            any_empty = vmask_or(any_empty, empty);                                                  \
+            vf32_store_real(scales, i, QNT_FLOAT32, count, params.scale);                            \
+            if (zero_points)                                                                         \
+                vi32_store_code(zero_points, i, QNT_INT32, count, params.zero_point);                \
+        });                                                                                          \
+        return !vmask_any(any_empty);                                                                \
     }
 QNT_DEFINE_PARAMS(symmetric)
 QNT_DEFINE_PARAMS(asymmetric)

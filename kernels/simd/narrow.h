@@ -10,7 +10,8 @@
 
 #define vi16_from_bytes TIERED(vi16_from_bytes) /* the low half's bytes, zero-extended */
 #define vu16_shift_right TIERED(vu16_shift_right)
-#define vi32_weigh_halves TIERED(vi32_weigh_halves) /* (x, low, high): its signed halves times these, added */
+#define vi32_weigh_halves TIERED(vi32_weigh_halves) /* (x, low, high): its signed halves times these, added \
+                                                     */
 #define vu32_max TIERED(vu32_max)
 #define vu8_narrow_16 TIERED(vu8_narrow_16) /* two vectors of 16-bit lanes below 256, as bytes in order */
 #define vf32_either_nan TIERED(vf32_either_nan)
@@ -23,10 +24,14 @@
 #if QNT_ON_ARM
 
 QNT_INLINE vint vi16_from_bytes(vint x) { return OF_U16(vmovl_u8(vget_low_u8(AS_U8(x)))); }
-QNT_INLINE vint vu16_shift_right(vint x, int bits) { return OF_U16(vshlq_u16(AS_U16(x), vdupq_n_s16((int16_t)-bits))); }
+QNT_INLINE vint vu16_shift_right(vint x, int bits) {
+    return OF_U16(vshlq_u16(AS_U16(x), vdupq_n_s16((int16_t)-bits)));
+}
 QNT_INLINE vint vu32_max(vint a, vint b) { return OF_U32(vmaxq_u32(AS_U32(a), AS_U32(b))); }
 QNT_INLINE vint vu8_narrow_16(vint a, vint b) { return OF_U8(vuzp1q_u8(AS_U8(a), AS_U8(b))); }
-QNT_INLINE vmask vf32_either_nan(vf32 a, vf32 b) { return vmvnq_u32(vandq_u32(vceqq_f32(a, a), vceqq_f32(b, b))); }
+QNT_INLINE vmask vf32_either_nan(vf32 a, vf32 b) {
+    return vmvnq_u32(vandq_u32(vceqq_f32(a, a), vceqq_f32(b, b)));
+}
 
 QNT_INLINE vint vi32_weigh_halves(vint x, int16_t low, int16_t high) {
     return vmlal_s16(vmull_s16(vmovn_s32(x), vdup_n_s16(low)), vshrn_n_s32(x, 16), vdup_n_s16(high));
@@ -54,11 +59,15 @@ QNT_INLINE vint vi32_weigh_halves(vint x, int16_t low, int16_t high) {
 #if QNT_ON_AVX512
 QNT_INLINE vint vi16_from_bytes(vint x) { return _mm512_cvtepu8_epi16(TIERED(low256)(x)); }
 QNT_INLINE vmask vf32_either_nan(vf32 a, vf32 b) { return _mm512_cmp_ps_mask(a, b, _CMP_UNORD_Q); }
-QNT_INLINE vint vu8_narrow_16(vint a, vint b) { return _mm512_permutexvar_epi64(_mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), _mm512_packus_epi16(a, b)); }
+QNT_INLINE vint vu8_narrow_16(vint a, vint b) {
+    return _mm512_permutexvar_epi64(_mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), _mm512_packus_epi16(a, b));
+}
 #elif QNT_ON(avx2)
 QNT_INLINE vint vi16_from_bytes(vint x) { return _mm256_cvtepu8_epi16(TIERED(low128)(x)); }
 QNT_INLINE vmask vf32_either_nan(vf32 a, vf32 b) { return _mm256_cmp_ps(a, b, _CMP_UNORD_Q); }
-QNT_INLINE vint vu8_narrow_16(vint a, vint b) { return _mm256_permute4x64_epi64(_mm256_packus_epi16(a, b), 0xD8); }
+QNT_INLINE vint vu8_narrow_16(vint a, vint b) {
+    return _mm256_permute4x64_epi64(_mm256_packus_epi16(a, b), 0xD8);
+}
 #else
 QNT_INLINE vint vi16_from_bytes(vint x) { return _mm_cvtepu8_epi16(x); }
 QNT_INLINE vmask vf32_either_nan(vf32 a, vf32 b) { return _mm_cmpunord_ps(a, b); }

@@ -29,10 +29,13 @@ const qnt_real_codec *qnt_real_codec_of(qnt_type real) {
                    QNT_BOTH_LAYOUTS(dequantize, code##_bf16)}
 #define QNT_FUSED_FAKE .fake_quantize = QNT_BOTH_LAYOUTS(fake_quantize, f32)
 
-#define QNT_BYTE_INTEGER(code) \
-    QNT_FROM_F32_F16_BF16(code), QNT_FUSED_FAKE, .quantize_blocks = QNT_SLOT(quantize_blocks_f32_##code), .dequantize_blocks = QNT_SLOT(dequantize_blocks_##code##_f32)
+#define QNT_BYTE_INTEGER(code)                                   \
+    QNT_FROM_F32_F16_BF16(code), QNT_FUSED_FAKE,                 \
+        .quantize_blocks = QNT_SLOT(quantize_blocks_f32_##code), \
+        .dequantize_blocks = QNT_SLOT(dequantize_blocks_##code##_f32)
 #define QNT_PACKED(sign, bits) .pack = QNT_SLOT(pack_##bits), .unpack = QNT_SLOT(unpack_##sign##bits)
-#define QNT_SELF_SCALED(code) .encode = QNT_SLOT(quantize_f32_##code), .decode = QNT_SLOT(dequantize_##code##_f32)
+#define QNT_SELF_SCALED(code) \
+    .encode = QNT_SLOT(quantize_f32_##code), .decode = QNT_SLOT(dequantize_##code##_f32)
 
 const qnt_codec *qnt_codec_of(qnt_type code) {
     static const qnt_codec codecs[] = {

@@ -31,10 +31,10 @@ typedef struct qnt_real_codec {
 /* Float32 must have kernels. Another real type without its own is converted on the way. */
 typedef struct qnt_codec {
     qnt_slot quantize[QNT_REAL_TYPES][QNT_LAYOUTS], dequantize[QNT_REAL_TYPES][QNT_LAYOUTS];
-    qnt_slot fake_quantize[QNT_LAYOUTS]; /* of float32; without it, the two above run in turn */
-    qnt_slot pack, unpack;               /* for codes under 8 bits, which the others see as bytes */
+    qnt_slot fake_quantize[QNT_LAYOUTS];         /* of float32; without it, the two above run in turn */
+    qnt_slot pack, unpack;                       /* for codes under 8 bits, which the others see as bytes */
     qnt_slot quantize_blocks, dequantize_blocks; /* of float32, if short rows have faster kernels */
-    qnt_slot encode, decode; /* of float32: all that a self-scaled type has */
+    qnt_slot encode, decode;                     /* of float32: all that a self-scaled type has */
 } qnt_codec;
 
 const qnt_real_codec *qnt_real_codec_of(qnt_type real);

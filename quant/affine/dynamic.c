@@ -23,7 +23,8 @@ static size_t bands_to_a_byte(const qnt_affine_job *job) {
 /* Whether the tensor can be cut into stretches of memory that share neither groups nor bytes of codes. */
 static bool bands_stand_alone(const qnt_affine_job *job) {
     const qnt_grouping *grouping = &job->grouping;
-    return grouping->elements > 0 && !grouping->shared && grouping->groups / grouping->width > bands_to_a_byte(job);
+    return grouping->elements > 0 && !grouping->shared &&
+           grouping->groups / grouping->width > bands_to_a_byte(job);
 }
 
 static size_t bands_holding(const qnt_affine_job *job, size_t elements) {
@@ -59,11 +60,13 @@ static void quantize_equal_blocks(void *context, size_t first, size_t end) {
     const qnt_pass *pass = &dynamic->pass;
     const qnt_type real = job->tensor->type;
     qnt_convert_fn *widen = qnt_convert_kernel(job->kernels, qnt_real_codec_of(real)->to_f32);
-    qnt_tile_fn *quantize = qnt_tile_kernel(job->kernels, codec->quantize_blocks ? codec->quantize_blocks : codec->quantize[0][QNT_BY_ROW]);
+    qnt_tile_fn *quantize = qnt_tile_kernel(
+        job->kernels, codec->quantize_blocks ? codec->quantize_blocks : codec->quantize[0][QNT_BY_ROW]);
     _Alignas(64) float widened[MOST_ELEMENTS], mins[MOST_BLOCKS], maxs[MOST_BLOCKS];
     _Alignas(64) char unpacked[MOST_ELEMENTS];
     qnt_tile tile = {.columns = job->grouping.run, .rule = job->coding.rule};
-    const size_t step = qnt_min_size(MOST_ELEMENTS / tile.columns / WHOLE_VECTORS * WHOLE_VECTORS, MOST_BLOCKS);
+    const size_t step =
+        qnt_min_size(MOST_ELEMENTS / tile.columns / WHOLE_VECTORS * WHOLE_VECTORS, MOST_BLOCKS);
     for (; first < end; first += step) {
         tile.rows = qnt_min_size(step, end - first);
         const size_t begin = first * tile.columns, n = tile.rows * tile.columns;
@@ -99,7 +102,8 @@ qnt_status qnt_quantize_dynamic(const qnt_tensor *x, const qnt_encoding *encodin
     if (bands_stand_alone(&job)) {
         const bool blocks = qnt_has_short_rows(&job.grouping) && job.grouping.period % job.grouping.run == 0;
         qnt_run_spans(threads, job.grouping.groups / job.grouping.width,
-                      bands_holding(&job, QNT_TASK_ELEMENTS), blocks ? quantize_equal_blocks : quantize_bands, &dynamic);
+                      bands_holding(&job, QNT_TASK_ELEMENTS), blocks ? quantize_equal_blocks : quantize_bands,
+                      &dynamic);
         return dynamic.status;
     }
     QNT_TRY(qnt_find_ranges(&job, qnt_store_params, &dynamic.params, threads));

@@ -4,8 +4,10 @@
 #include "quant/checks.h"
 
 /* False if a range is empty. */
-static bool compute_params(const qnt_kernels *kernels, const qnt_coding *coding, const float *mins, const float *maxs, size_t count, float *scales, int32_t *zero_points) {
-    const qnt_params_rule rule = {coding->rule.qmin, coding->rule.qmax, coding->middle, coding->keep_range, coding->rule.ties_away};
+static bool compute_params(const qnt_kernels *kernels, const qnt_coding *coding, const float *mins,
+                           const float *maxs, size_t count, float *scales, int32_t *zero_points) {
+    const qnt_params_rule rule = {coding->rule.qmin, coding->rule.qmax, coding->middle, coding->keep_range,
+                                  coding->rule.ties_away};
     qnt_params_fn *kernel = coding->symmetric ? kernels->params_symmetric : kernels->params_asymmetric;
     if (coding->info->kind == QNT_KIND_MICROSCALED)
         kernel = kernels->params_microscaled;
@@ -26,7 +28,9 @@ qnt_status qnt_check_param_arrays(const qnt_param_arrays *arrays) {
 
 qnt_status qnt_store_params(void *context, size_t first, size_t count, const float *mins, const float *maxs) {
     const qnt_param_arrays *out = context;
-    const bool none_empty = compute_params(out->job->kernels, &out->job->coding, mins, maxs, count, out->scales + first, out->zero_points ? out->zero_points + first : NULL);
+    const bool none_empty =
+        compute_params(out->job->kernels, &out->job->coding, mins, maxs, count, out->scales + first,
+                       out->zero_points ? out->zero_points + first : NULL);
     return none_empty ? QNT_OK : QNT_ERROR_EMPTY;
 }
 

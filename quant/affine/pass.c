@@ -95,7 +95,8 @@ QNT_NOINLINE void run_pass_in_stages(const qnt_pass *pass, size_t begin, size_t 
     _Alignas(64) char staged_in[QNT_STAGE * sizeof(float)], between[QNT_STAGE * sizeof(float)],
         staged_out[QNT_STAGE * sizeof(float)];
     /* When only one-byte codes are staged, the buffers hold more of them. */
-    const bool only_codes = !pass->then[QNT_BY_ROW] && (!pass->from.stage || pass->from.kernel_bytes == 1) && (!pass->to.stage || pass->to.kernel_bytes == 1);
+    const bool only_codes = !pass->then[QNT_BY_ROW] && (!pass->from.stage || pass->from.kernel_bytes == 1) &&
+                            (!pass->to.stage || pass->to.kernel_bytes == 1);
     const size_t step = only_codes ? sizeof staged_in : QNT_STAGE;
     for (; begin < end; begin += step) {
         const size_t n = qnt_min_size(step, end - begin);

@@ -52,7 +52,8 @@ static void scan_elements(const qnt_affine_job *job, const qnt_grouping *groupin
 }
 
 /* Short rows are many to a stage, so other real types are converted for the float32 kernel. */
-QNT_NOINLINE void scan_short_rows(const qnt_affine_job *job, size_t first, size_t count, float *mins, float *maxs) {
+QNT_NOINLINE void scan_short_rows(const qnt_affine_job *job, size_t first, size_t count, float *mins,
+                                  float *maxs) {
     const qnt_grouping *grouping = &job->grouping;
     const qnt_tensor *x = job->tensor;
     qnt_convert_fn *convert = qnt_convert_kernel(job->kernels, qnt_real_codec_of(x->type)->to_f32);

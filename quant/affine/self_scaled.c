@@ -46,7 +46,8 @@ static void run_self_scaled_span(void *context, size_t begin, size_t end) {
     }
 }
 
-qnt_status qnt_run_self_scaled(const qnt_affine_job *job, qnt_type type, void *out, const qnt_threads *threads) {
+qnt_status qnt_run_self_scaled(const qnt_affine_job *job, qnt_type type, void *out,
+                               const qnt_threads *threads) {
     self_scaled_chain chain = {.in = job->tensor, .type = type, .out = out};
     if (qnt_real_index(job->tensor->type) < QNT_REAL_TYPES) {
         chain.widen = qnt_convert_kernel(job->kernels, qnt_real_codec_of(job->tensor->type)->to_f32);

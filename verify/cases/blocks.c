@@ -20,7 +20,8 @@ void case_minmax_blocks_f32(trial *t) {
             qnt_store_f32(x, start + i, fill);
     }
     float *mins = trial_aligned_output(t, "mins", QNT_FLOAT32, blocks);
-    t->kernels->minmax_blocks_f32(x, blocks, length, mins, trial_aligned_output(t, "maxs", QNT_FLOAT32, blocks));
+    t->kernels->minmax_blocks_f32(x, blocks, length, mins,
+                                  trial_aligned_output(t, "maxs", QNT_FLOAT32, blocks));
 }
 
 static qnt_tile tile_of_blocks(trial *t, qnt_type code) {
@@ -60,9 +61,13 @@ static void try_dequantize_blocks(trial *t, qnt_tile_fn *kernel, qnt_type code) 
     kernel(q, trial_output(t, "x", QNT_FLOAT32, n), &tile);
 }
 
-#define DEFINE_BLOCKS_CASES(suffix, code) \
-    void case_quantize_blocks_f32_##suffix(trial *t) { try_quantize_blocks(t, t->kernels->quantize_blocks_f32_##suffix, code); } \
-    void case_dequantize_blocks_##suffix##_f32(trial *t) { try_dequantize_blocks(t, t->kernels->dequantize_blocks_##suffix##_f32, code); }
+#define DEFINE_BLOCKS_CASES(suffix, code)                                             \
+    void case_quantize_blocks_f32_##suffix(trial *t) {                                \
+        try_quantize_blocks(t, t->kernels->quantize_blocks_f32_##suffix, code);       \
+    }                                                                                 \
+    void case_dequantize_blocks_##suffix##_f32(trial *t) {                            \
+        try_dequantize_blocks(t, t->kernels->dequantize_blocks_##suffix##_f32, code); \
+    }
 QNT_BLOCKS_CODE_TYPES(DEFINE_BLOCKS_CASES)
 
 /* Values around the rounding thresholds of a step, with a peak that may come twice, in either sign. */

@@ -1,13 +1,20 @@
 #include "verify/inputs.h"
 
 static qnt_params_rule random_rule(trial *t, bool minifloat) {
-    static const qnt_params_rule rules[] = {
-        {.qmin = -448, .qmax = 448}, {.qmin = -57344, .qmax = 57344}, {.qmin = -6, .qmax = 6},
-        {.qmin = -128, .qmax = 127}, {.qmax = 255, .middle = 128}, {.qmin = -8, .qmax = 7},
-        {.qmax = 3, .middle = 2}, {.qmin = 5, .qmax = 200, .middle = 128}, {.qmax = 65535, .middle = 32768},
-        {.qmin = INT32_MIN, .qmax = INT32_MAX}, {.qmin = -16777217, .qmax = 16777219}};
+    static const qnt_params_rule rules[] = {{.qmin = -448, .qmax = 448},
+                                            {.qmin = -57344, .qmax = 57344},
+                                            {.qmin = -6, .qmax = 6},
+                                            {.qmin = -128, .qmax = 127},
+                                            {.qmax = 255, .middle = 128},
+                                            {.qmin = -8, .qmax = 7},
+                                            {.qmax = 3, .middle = 2},
+                                            {.qmin = 5, .qmax = 200, .middle = 128},
+                                            {.qmax = 65535, .middle = 32768},
+                                            {.qmin = INT32_MIN, .qmax = INT32_MAX},
+                                            {.qmin = -16777217, .qmax = 16777219}};
     const size_t minifloat_rules = 3;
-    qnt_params_rule rule = rules[trial_below(t, minifloat ? minifloat_rules : sizeof rules / sizeof rules[0])];
+    qnt_params_rule rule =
+        rules[trial_below(t, minifloat ? minifloat_rules : sizeof rules / sizeof rules[0])];
     rule.keep_range = trial_one_in(t, 3);
     rule.ties_away = trial_one_in(t, 3);
     trial_mention(t, "qmin", rule.qmin);

@@ -37,7 +37,9 @@ def dequantize(code: Type, library: Library, n: int) -> Contest:
         source = torch.from_numpy(q).view(getattr(torch, code.name.lower()))
         return Entry(partial(torch.from_numpy(values).copy_, source), lambda: values)
 
-    ours = library.bind("qnt_dequantize", Tensor(q, code), Encoding(type=code), *PARAMS, Type.FLOAT32, x, None)
+    ours = library.bind(
+        "qnt_dequantize", Tensor(q, code), Encoding(type=code), *PARAMS, Type.FLOAT32, x, None
+    )
     return Contest(n, Entry(ours, lambda: x), {"torch": with_torch})
 
 

@@ -59,6 +59,9 @@ QNT_FILL2(_mm512_madd_epi16, __m512i, u32, __m512i, __m512i,
 QNT_FILL1(_mm512_castsi128_si512, __m512i, i32, __m128i, i < 4 ? a.i32[i] : -1)
 #undef _mm512_castsi256_si512
 QNT_FILL1(_mm512_castsi256_si512, __m512i, i32, __m256i, i < 8 ? a.i32[i] : -1)
+#undef _mm512_shuffle_ps
+QNT_FILL3(_mm512_shuffle_ps, __m512, u32, __m512, __m512, int,
+          (i % 4 < 2 ? a : b).u32[i / 4 * 4 + (c.u32[0] >> i % 4 * 2 & 3)])
 #undef _mm512_shuffle_i32x4
 QNT_FILL3(_mm512_shuffle_i32x4, __m512i, i32, __m512i, __m512i, int,
           (i < 8 ? a : b).i32[(c.u32[0] >> i / 4 * 2 & 3) * 4 + i % 4])

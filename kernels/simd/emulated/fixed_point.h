@@ -15,9 +15,6 @@ QNT_FILL2(vrshlq_s32, int32x4_t, i32, int32x4_t, int32x4_t,
 #elif QNT_ON_AVX512
 #undef _mm512_srav_epi32 /* counts from 0 to 31 */
 QNT_FILL2(_mm512_srav_epi32, __m512i, i32, __m512i, __m512i, a.i32[i] >> b.i32[i])
-#undef _mm512_shuffle_ps
-QNT_FILL3(_mm512_shuffle_ps, __m512, u32, __m512, __m512, int,
-          (i % 4 < 2 ? a : b).u32[i / 4 * 4 + (c.u32[0] >> i % 4 * 2 & 3)])
 #endif
 
 #endif

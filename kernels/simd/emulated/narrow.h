@@ -21,8 +21,6 @@ QNT_FILL2(_mm256_srli_epi16, __m256i, u16, __m256i, int, (uint16_t)(a.u16[i] >> 
 QNT_FILL2(_mm512_srli_epi16, __m512i, u16, __m512i, int, (uint16_t)(a.u16[i] >> b.i32[0]))
 #undef _mm512_cvtepu8_epi16
 QNT_FILL1(_mm512_cvtepu8_epi16, __m512i, u16, __m256i, a.u8[i])
-#undef _mm512_shuffle_ps
-QNT_FILL3(_mm512_shuffle_ps, __m512, u32, __m512, __m512, int, (i % 4 < 2 ? a : b).u32[i / 4 * 4 + (c.u32[0] >> i % 4 * 2 & 3)])
 #endif
 
 #endif
