@@ -53,6 +53,8 @@ endforeach
 
 # Kernels import only memcpy and memset, so that they also run on bare metal.
 library_args = cc.get_supported_arguments('-fno-stack-protector') + ['-U_FORTIFY_SOURCE']
+# Otherwise where a loop falls in a cache line, and so its speed, depends on the link order.
+library_args += cc.get_supported_arguments('-falign-functions=64')
 
 kernel_objects = []
 foreach tier : native_tiers

@@ -16,7 +16,7 @@
 
 #include "bench/statistics.h"
 
-enum { MIN_ROUNDS = 3, MAX_ROUNDS = 101, ROW_SECONDS = 120, PAGE = 4096 };
+enum { MIN_ROUNDS = 3, FEW_ROUNDS = 9, MAX_ROUNDS = 101, ROW_SECONDS = 120, PAGE = 4096 };
 
 /* Nanoseconds: long beside a reading of the clock, and short beside the time between interrupts. */
 static const double slice = 12e3;
@@ -90,15 +90,21 @@ static double time_slice(duel *d, const bench_task *tasks, duel_side side, size_
     return fmax(bench_real_time() - start, 1) / (double)calls;
 }
 
+/* A slow call gets extra time, since the median of very few rounds is easily upset. */
+static bool wants_round(const duel *d, size_t rounds, double start) {
+    const double allowed = d->nanoseconds * (rounds < FEW_ROUNDS ? 3 : 1);
+    return rounds < MIN_ROUNDS || (rounds < MAX_ROUNDS && bench_cpu_time() - start < allowed);
+}
+
 static void time_row(duel *d, duel_row *row, const bench_task *tasks) {
     double duration = time_slice(d, tasks, SIDE_OLD, 1);
     if (duration < slice)
         duration = fmin(duration, time_slice(d, tasks, SIDE_OLD, (size_t)(slice / duration) + 1));
     const size_t calls = (size_t)ceil(slice / fmax(duration, 1));
     double changes[MAX_ROUNDS], self_changes[MAX_ROUNDS], old_times[MAX_ROUNDS];
-    const double end = bench_cpu_time() + d->nanoseconds;
+    const double start = bench_cpu_time();
     size_t rounds = 0;
-    for (; rounds < MIN_ROUNDS || (rounds < MAX_ROUNDS && bench_cpu_time() < end); rounds++) {
+    for (; wants_round(d, rounds, start); rounds++) {
         duel_side order[SIDE_COUNT];
         double times[SIDE_COUNT];
         shuffle_sides(d, order);

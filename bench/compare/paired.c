@@ -1,5 +1,6 @@
 #include "bench/compare/paired.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -98,10 +99,10 @@ static size_t settle(pairing *p, bool last) {
 
 static bool run_once(pairing *p, size_t run, size_t open, failure *why) {
     /* The fewer rows are left, the longer each can have. */
-    const size_t effort = run && 4 * open <= p->result->count + 16 ? 3 : 1;
+    const double effort = run ? fmax(1, fmin(4, (double)(p->result->count + 16) / (double)(3 * open))) : 1;
     const size_t needed = evidence_needed(open) + (p->quick ? 0 : 6) + (effort > 1 ? 10 : 0);
     const size_t processes = needed < EVIDENCE_MAX_PROCESSES ? needed : EVIDENCE_MAX_PROCESSES;
-    p->duel->nanoseconds = (p->quick ? 1e6 : 2.5e6) * (double)effort;
+    p->duel->nanoseconds = (p->quick ? 1e6 : 2.5e6) * effort;
     char label[64];
     snprintf(label, sizeof label, "%s %zu rows", run ? "confirming" : "comparing", open);
     for (size_t i = 0; i < processes; i++) {

@@ -63,10 +63,11 @@ static json_t *current_date(void) {
 json_t *machine_context(void) {
     const machine_cpu cpu = machine_identify_cpu();
     const shim_machine machine = shim_describe_machine();
+    const char *commit = machine_commit;
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, fingerprint(&cpu, &machine));
     /* clang-format off */
-    return json_pack("{ss si so so ss so ss ss si si sb so so so ss ss ss ss so}",
+    return json_pack("{ss si so so ss so ss ss si si sb so so so ss ss# ss* ss ss so}",
         "format", RESULTS_FORMAT,
         "format_version", RESULTS_VERSION,
         "date", current_date(),
@@ -82,7 +83,8 @@ json_t *machine_context(void) {
         "supported", supported_tiers(),
         "unused_features", machine_unused_features(),
         "version", qnt_version(),
-        "commit", machine_commit,
+        "commit", commit, (int)strcspn(commit, " "),
+        "commit_date", strchr(commit, ' ') ? strchr(commit, ' ') + 1 : NULL,
         "compiler", BENCH_COMPILER,
         "flags", BENCH_FLAGS,
         "warnings", machine_warnings());

@@ -25,6 +25,7 @@ json_t *machine_unused_features(void);
 /* A sentence for each thing that spoils timings now. */
 json_t *machine_warnings(void);
 
+/* The commit, a space and its date; or "unknown". */
 extern const char machine_commit[];
 
 #endif

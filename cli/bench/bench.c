@@ -7,6 +7,7 @@
 #include "cli/bench/selection.h"
 #include "cli/bench/tables.h"
 #include "cli/common/options.h"
+#include "formats/results/history.h"
 #include "formats/results/results.h"
 #include "support/progress.h"
 
@@ -15,7 +16,7 @@ extern const cli_command bench_command;
 typedef struct bench_request {
     workload_request wanted;
     bool peers, peers_only, list, json;
-    const char *input, *output;
+    const char *input, *output, *history;
 } bench_request;
 
 typedef struct bench_run {
@@ -27,7 +28,8 @@ typedef struct bench_run {
     float *given;
     bench_values values;
     bench_buffers buffers;
-    output_file *output;
+    output_file *outputs[2];
+    size_t output_count;
     json_t *results;
 } bench_run;
 
@@ -61,15 +63,22 @@ static bool start_peers(bench_run *run, failure *why) {
     return json_object_set_new(results_context(run->results), "peers", versions) == 0 || failed_memory(why);
 }
 
+static bool add_output(bench_run *run, output_file *output) {
+    run->outputs[run->output_count] = output;
+    run->output_count += output != NULL;
+    return output != NULL;
+}
+
 static bool prepare(bench_run *run, failure *why) {
     const bench_request *request = run->request;
-    if (request->output && !(run->output = output_open(request->output, why)))
-        return false;
     run->results = json_pack("{so s[]}", "context", machine_context(), "benchmarks");
     json_t *context = results_context(run->results);
     if (json_object_set_new(context, "quick", json_boolean(request->wanted.quick)) != 0 ||
         !bench_buffers_open(&run->buffers, &run->values, 0))
         return failed_memory(why);
+    if ((request->output && !add_output(run, output_open(request->output, why))) ||
+        (request->history && !add_output(run, history_open(request->history, context, why))))
+        return false;
     if (request->input && !(run->given = load_input_values(request->input, &run->values, context, why)))
         return false;
     return !(request->peers || request->peers_only) || start_peers(run, why);
@@ -110,11 +119,13 @@ static bool time_workloads(bench_run *run) {
 }
 
 static bool save(bench_run *run, failure *why) {
-    output_file *output = run->output;
-    if (output && !results_print(output_stream(output), run->results))
-        return failed_memory(why);
-    run->output = NULL;
-    return !output || output_commit(output, why);
+    const size_t count = run->output_count;
+    for (size_t i = 0; i < count; i++) {
+        if (!results_print(output_stream(run->outputs[i]), run->results))
+            return failed_memory(why);
+    }
+    run->output_count = 0;
+    return output_commit_all(run->outputs, count, why);
 }
 
 static int measure(bench_run *run) {
@@ -127,13 +138,13 @@ static int measure(bench_run *run) {
     const bool all_right = time_workloads(run);
     if (!json_array_size(results_rows(run->results)))
         return all_right ? cli_error("no case that matches applies, or has a peer") : CLI_CHECK_FAILED;
+    /* Saving comes first, so that a closed pipe does not cost the run. */
+    const bool saved = all_right && save(run, &why);
     if (run->request->json && !results_print(stdout, run->results))
         return cli_error("out of memory");
     if (!run->request->json && print_speeds(run->results) != CLI_OK)
         return CLI_ERROR;
-    if (!all_right)
-        return CLI_CHECK_FAILED;
-    return save(run, &why) ? CLI_OK : cli_fail(&why);
+    return !all_right ? CLI_CHECK_FAILED : saved ? CLI_OK : cli_fail(&why);
 }
 
 static int list_rows(const bench_run *run) {
@@ -161,7 +172,8 @@ static int serve(const bench_request *request) {
                            ? cli_fail(&why)
                        : request->list ? list_rows(&run)
                                        : measure(&run);
-    output_discard(run.output);
+    while (run.output_count)
+        output_discard(run.outputs[--run.output_count]);
     json_decref(run.results);
     bench_buffers_close(&run.buffers);
     free(run.given);
@@ -190,6 +202,9 @@ static int run_bench(int argc, char **argv) {
          parse_text, &request.input},
         {"--list", NULL, "print the rows' names, and time nothing", parse_flag, &request.list},
         {"-o, --output", "FILE", "write the results as JSON", parse_text, &request.output},
+        {"--history", "FOLDER",
+         "also keep them as FOLDER/machine/commit-time.json, for scripts/report to chart", parse_text,
+         &request.history},
         {0},
     };
     cli_arguments arguments;

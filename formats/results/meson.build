@@ -1,1 +1,1 @@
-format_sources += files('results.c')
+format_sources += files('history.c', 'results.c')

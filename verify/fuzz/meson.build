@@ -10,6 +10,6 @@ assert(' '.join(get_option('c_args')).contains('fuzzer-no-link'),
 here = meson.current_source_dir()
 foreach source : run_command('find', here, '-maxdepth', '1', '-name', '*.c', check: true).stdout().split('\n')
   if source != ''
-    executable('fuzz_' + fs.stem(source), source, dependencies: verify_dep, link_args: '-fsanitize=fuzzer')
+    executable('fuzz_' + fs.stem(source), source, dependencies: [verify_dep, bench_dep], link_args: '-fsanitize=fuzzer')
   endif
 endforeach

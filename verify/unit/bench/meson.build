@@ -1,0 +1,3 @@
+if with_bench
+  unit_tests += ['bench/cases', 'bench/evidence']
+endif

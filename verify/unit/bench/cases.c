@@ -1,0 +1,141 @@
+/* The benchmark cases, and the checks that come before any timing. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/timing/race.h"
+
+#include <cmocka.h>
+
+static bench_values values;
+static bench_buffers buffers;
+
+static void every_kernel_is_timed(void **state) {
+    (void)state;
+    for (size_t i = 0; bench_untimed_kernel(i); i++)
+        print_error("no case in bench/cases/ times %s\n", bench_untimed_kernel(i));
+    assert_null(bench_untimed_kernel(0));
+}
+
+static void a_case_covers_whole_names_only(void **state) {
+    (void)state;
+    const bench_case source = {.kernel = "first", .covers = "second  third"};
+    assert_true(bench_case_covers(&source, "first") && bench_case_covers(&source, "second") &&
+                bench_case_covers(&source, "third"));
+    assert_false(bench_case_covers(&source, "sec") || bench_case_covers(&source, "thirds"));
+}
+
+static bench_workload *select_all(bench_purpose purpose, size_t *count) {
+    bench_workload *workloads = NULL;
+    assert_true(bench_select(&(bench_selection){.purpose = purpose}, &workloads, count));
+    assert_true(*count > 0);
+    return workloads;
+}
+
+static void names_are_unique(void **state) {
+    (void)state;
+    for (bench_purpose purpose = BENCH_FOR_TIMING; purpose <= BENCH_FOR_AWKWARD; purpose++) {
+        size_t count = 0;
+        bench_workload *workloads = select_all(purpose, &count);
+        json_t *seen = json_object();
+        for (size_t i = 0; i < count; i++) {
+            char name[BENCH_NAME_SIZE];
+            bench_row_name(&workloads[i], "tier", name);
+            if (json_object_get(seen, name) || strchr(workloads[i].label, '/'))
+                fail_msg("%s is repeated, or has a slash in its size", name);
+            json_object_set_new(seen, name, json_true());
+        }
+        json_decref(seen);
+        free(workloads);
+    }
+}
+
+static uint64_t digest_on(const bench_workload *workload, qnt_tier tier) {
+    bench_task task = {.source = workload->source,
+                       .size = &workload->size,
+                       .tier = qnt_tier_name(tier),
+                       .buffers = &buffers};
+    uint64_t digest = 0, again = 0;
+    if (bench_task_open(&task) != BENCH_READY || bench_task_check(&task, &digest) != BENCH_READY ||
+        bench_task_check(&task, &again) != BENCH_READY || again != digest)
+        fail_msg("%s/%s/%s fails, or cannot be repeated: %s", workload->source->kernel, task.tier,
+                 workload->label, task.failure);
+    bench_task_close(&task);
+    return digest;
+}
+
+static void each_case_runs_and_agrees_with_scalar(void **state) {
+    (void)state;
+    for (bench_purpose purpose = BENCH_FOR_AWKWARD; purpose <= BENCH_FOR_PAIRING; purpose++) {
+        size_t count = 0;
+        bench_workload *workloads = select_all(purpose, &count);
+        for (const bench_workload *workload = workloads; workload < workloads + count; workload++) {
+            const bool smallest = workload == workloads || workload[-1].source != workload->source;
+            const qnt_tier best = (qnt_tier)(31 - __builtin_clz(workload->tiers));
+            if (smallest && digest_on(workload, best) != digest_on(workload, QNT_TIER_scalar))
+                fail_msg("%s/%s differs from scalar", workload->source->kernel, workload->label);
+        }
+        free(workloads);
+    }
+}
+
+static qnt_status write_tier_name(void *state) {
+    char *output = *(char **)state;
+    output[0] = qnt_isa()[1];
+    return QNT_OK;
+}
+
+static bench_call *set_up_wrong(bench_job *job) {
+    *(void **)bench_state(job, sizeof(void *)) = bench_output(job, QNT_INT8, 1);
+    return write_tier_name;
+}
+
+static void a_wrong_output_is_not_timed(void **state) {
+    (void)state;
+    if (!qnt_supported_isa(1))
+        skip();
+    const bench_workload workload = {.family = "f",
+                                     .source = &(bench_case){.kernel = "wrong", .set_up = set_up_wrong},
+                                     .size = {.name = "1", .dims = {1}},
+                                     .label = "1",
+                                     .tiers = qnt_detect_tiers()};
+    json_t *rows = json_array();
+    failure why;
+    assert_false(race_run(&(race_rules){.buffers = &buffers, .peers = &(peer_set){0}, .quick = true},
+                          &workload, rows, &why));
+    assert_non_null(strstr(why.message, "differs from scalar"));
+    assert_int_equal(json_array_size(rows), 0);
+    json_decref(rows);
+}
+
+/* A limit that skipped bytes would be too high, and one that overran would not be a limit of this case. */
+static void the_limit_writes_its_bytes_and_no_others(void **state) {
+    (void)state;
+    enum { READ = 40 * 1024, WRITTEN = 10 * 1024 + 512, LINE = 64 };
+    static _Alignas(LINE) uint8_t input[READ], output[WRITTEN + LINE];
+    limit_traffic traffic = {.input = input, .output = output, .bytes_read = READ, .bytes_written = WRITTEN};
+    limit_tune(&traffic);
+    for (traffic.method.streams = 1; traffic.method.streams <= 8; traffic.method.streams *= 2) {
+        memset(output, 0, sizeof output);
+        limit_repeat(&traffic, 1);
+        for (size_t at = 0; at < sizeof output; at += LINE)
+            assert_int_equal(output[at] != 0, at < WRITTEN);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kernel_is_timed),
+        cmocka_unit_test(a_case_covers_whole_names_only),
+        cmocka_unit_test(names_are_unique),
+        cmocka_unit_test(each_case_runs_and_agrees_with_scalar),
+        cmocka_unit_test(a_wrong_output_is_not_timed),
+        cmocka_unit_test(the_limit_writes_its_bytes_and_no_others),
+    };
+    if (!bench_buffers_open(&buffers, &values, 0))
+        return 1;
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    bench_buffers_close(&buffers);
+    return failures;
+}

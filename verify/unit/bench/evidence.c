@@ -1,0 +1,94 @@
+/* The statistics of a paired comparison, on made-up timings. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include "bench/compare/evidence.h"
+
+#include <cmocka.h>
+
+enum { ROWS = 50 };
+static compared_row rows[ROWS];
+static evidence entries[ROWS];
+
+static double noise(double width) {
+    static uint64_t index;
+    return width * ((double)(bench_random(index++) >> 11) * 0x1p-52 - 1);
+}
+
+static void simulate(size_t row, double change, double self_change, double width) {
+    entries[row] = (evidence){.row = &rows[row], .count = evidence_needed(ROWS)};
+    for (size_t i = 0; i < entries[row].count; i++) {
+        entries[row].changes[i] = change + noise(width);
+        entries[row].self_changes[i] = self_change + noise(0.001);
+        entries[row].old_times[i] = 100;
+    }
+}
+
+static void the_interval_is_the_sign_tests(void **state) {
+    (void)state;
+    double values[20];
+    for (size_t i = 0; i < 20; i++)
+        values[i] = (double)(i * 7 % 20 + 1);
+    /* Twice the binomial tail of 20 is 0.041 up to 5, 0.012 up to 4 and 0.0026 up to 3. */
+    const interval usual = median_interval(values, 20, 0.05), strict = median_interval(values, 20, 0.01);
+    assert_true(usual.low == 6 && usual.middle == 10.5 && usual.high == 15);
+    assert_true(strict.low == 4 && strict.high == 17);
+    assert_true(isinf(median_interval(values, 5, 0.05).low));
+}
+
+static void all_four_verdicts(void **state) {
+    (void)state;
+    simulate(0, 0.05, 0, 0.01);
+    simulate(1, -0.05, 0, 0.01);
+    simulate(2, 0.01, 0, 0.01);
+    simulate(3, 0.03, 0, 0.05);
+    evidence_weigh(entries, 4, 0.03);
+    assert_int_equal(rows[0].verdict, VERDICT_SLOWER);
+    assert_int_equal(rows[1].verdict, VERDICT_FASTER);
+    assert_int_equal(rows[2].verdict, VERDICT_SAME);
+    assert_int_equal(rows[3].verdict, VERDICT_INCONCLUSIVE);
+    assert_true(smallest_visible_change(&rows[3]) > smallest_visible_change(&rows[2]));
+}
+
+static void a_library_that_differs_from_itself_raises_the_bar(void **state) {
+    (void)state;
+    simulate(0, 0.05, -0.08, 0.01);
+    evidence_weigh(entries, 1, 0.03);
+    assert_int_equal(rows[0].verdict, VERDICT_INCONCLUSIVE);
+}
+
+static void two_stray_processes_hide_nothing(void **state) {
+    (void)state;
+    for (size_t row = 0; row < ROWS; row++)
+        simulate(row, row ? 0 : 0.05, 0, 0.01);
+    entries[0].changes[3] = entries[0].changes[8] = -1;
+    evidence_weigh(entries, ROWS, 0.03);
+    assert_int_equal(rows[0].verdict, VERDICT_SLOWER);
+}
+
+/* The worst case: every row is exactly at the threshold. Without the correction, half the runs would alarm.
+ */
+static void many_rows_do_not_add_false_alarms(void **state) {
+    (void)state;
+    size_t alarms = 0;
+    for (size_t run = 0; run < 200; run++) {
+        for (size_t row = 0; row < ROWS; row++)
+            simulate(row, 0.03, 0, 0.02);
+        evidence_weigh(entries, ROWS, 0.03);
+        for (size_t row = 0; row < ROWS; row++)
+            alarms += rows[row].verdict == VERDICT_SLOWER;
+    }
+    assert_in_range(alarms, 0, 10);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_interval_is_the_sign_tests),
+        cmocka_unit_test(all_four_verdicts),
+        cmocka_unit_test(a_library_that_differs_from_itself_raises_the_bar),
+        cmocka_unit_test(two_stray_processes_hide_nothing),
+        cmocka_unit_test(many_rows_do_not_add_false_alarms),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
