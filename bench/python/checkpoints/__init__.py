@@ -1,0 +1,1 @@
+"""Measures the `quantize` command on whole checkpoints."""

@@ -1,0 +1,60 @@
+"""Times whole processes in turns. Inputs are in the page cache, and each output is a new file."""
+
+import argparse
+import statistics
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+@dataclass(frozen=True)
+class Job:
+    command: Sequence[str | Path]
+    output: Path
+    times_itself: bool = False
+    """Its last line of output is its seconds."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_bytes: int
+
+
+def common_options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--quantkern", type=Path, default=ROOT / "build/quantkern", metavar="FILE")
+    parser.add_argument("--rounds", type=int, default=7, help="times are medians of this many runs")
+    return parser
+
+
+def run_once(job: Job) -> Cost:
+    job.output.unlink(missing_ok=True)
+    start = time.perf_counter()
+    # A child of this process would start with this process's peak memory, so GNU time comes between.
+    done = subprocess.run(["time", "-f", "%M", *job.command], capture_output=True, check=False)
+    seconds = time.perf_counter() - start
+    if done.returncode != 0:
+        raise SystemExit(done.stderr.decode(errors="replace"))
+    return Cost(float(done.stdout.split()[-1]) if job.times_itself else seconds, int(done.stderr.split()[-1]) * 1024)
+
+
+def run_in_turns(jobs: Mapping[str, Job], rounds: int) -> dict[str, Cost]:
+    """Each job's median time and highest peak."""
+    costs = [{name: run_once(job) for name, job in jobs.items()} for _ in range(rounds)]
+    return {
+        name: Cost(
+            statistics.median(turn[name].seconds for turn in costs), max(turn[name].peak_bytes for turn in costs)
+        )
+        for name in jobs
+    }
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    for cells in [headings, ["---"] + ["--:"] * (len(headings) - 1), *rows]:
+        print("| " + " | ".join(cells) + " |")
+    print(flush=True)
