@@ -4,13 +4,25 @@
 
 #include "kernels/requantize/formulas.h"
 
+/* Moderate parameters need fewer guards: no product overflows, and an accumulator beyond the bound gives the
+ * same code as the bound itself, to which any bias can be added. */
+#define QNT_REQUANTIZE_BOUND (3 << 29)
+
+QNT_INLINE bool qnt_is_moderate_bias(int32_t bias) { return (uint32_t)bias + (1U << 29) < 1U << 30; }
+QNT_INLINE bool qnt_is_moderate_float(float multiplier) {
+    return (multiplier >= 0x1p-21F) & (multiplier < 1);
+}
+QNT_INLINE bool qnt_is_moderate_q31(qnt_q31 by) {
+    return (by.multiplier >= 1 << 30) & (by.shift >= -20) & (by.shift <= 0);
+}
+
 /* The arrays hold one value for each element in the _channels kernels, and a single value in the others. */
 typedef struct qnt_requantize_params {
     const float *multipliers;    /* float kernels only */
     const int32_t *q31, *shifts; /* q31 kernels only */
     const int32_t *bias;         /* or NULL */
     qnt_code_limits to;
-    bool may_grow; /* false only if every multiplier is below 1, or no shift is positive */
+    bool extreme; /* false only if all the multipliers and biases are moderate */
 } qnt_requantize_params;
 
 /* Reads int32 values and writes bytes. */

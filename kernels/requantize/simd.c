@@ -6,7 +6,7 @@
 #define REQUANTIZE_Q31 1U
 #define REQUANTIZE_CHANNELS 2U
 #define REQUANTIZE_BIAS 4U
-#define REQUANTIZE_MAY_GROW 8U
+#define REQUANTIZE_EXTREME 8U
 #define REQUANTIZE_ALL_INT8 16U /* the limits are the type's own, which packing applies for free */
 #define REQUANTIZE_ALL_UINT8 32U
 
@@ -24,13 +24,18 @@ QNT_INLINE vint TIERED(requantize_param)(const void *array, vint only, size_t i,
 QNT_INLINE vint TIERED(requantize_scale)(const TIERED(requantize_inputs) * in, size_t i, size_t count,
                                          unsigned flags) {
     vint acc = v_load_elements(in->acc, i, QNT_INT32, count);
-    if (flags & REQUANTIZE_BIAS)
-        acc = vi32_add_saturated(acc, TIERED(requantize_param)(in->bias, in->only_bias, i, count, flags));
+    if (flags & REQUANTIZE_BIAS) {
+        const vint bias = TIERED(requantize_param)(in->bias, in->only_bias, i, count, flags);
+        const vint bounded =
+            vi32_min(vi32_max(acc, vi32_set(-QNT_REQUANTIZE_BOUND)), vi32_set(QNT_REQUANTIZE_BOUND));
+        acc = (flags & REQUANTIZE_EXTREME) || QNT_ON_ARM ? vi32_add_saturated(acc, bias)
+                                                         : vi32_add(bounded, bias);
+    }
     const vint multipliers = TIERED(requantize_param)(in->multipliers, in->only_multiplier, i, count, flags);
     if (!(flags & REQUANTIZE_Q31))
-        return vi32_scale_by_float(acc, vf32_from_bits(multipliers), flags & REQUANTIZE_MAY_GROW);
+        return vi32_scale_by_float(acc, vf32_from_bits(multipliers), flags & REQUANTIZE_EXTREME);
     const vint shifts = TIERED(requantize_param)(in->shifts, in->only_shift, i, count, flags);
-    return vi32_scale_by_q31(acc, multipliers, shifts, flags & REQUANTIZE_MAY_GROW,
+    return vi32_scale_by_q31(acc, multipliers, shifts, flags & REQUANTIZE_EXTREME,
                              !(flags & REQUANTIZE_CHANNELS));
 }
 
@@ -60,16 +65,15 @@ QNT_INLINE void TIERED(requantize_few)(const TIERED(requantize_inputs) * in, uin
 }
 
 QNT_INLINE void TIERED(requantize_any)(const TIERED(requantize_inputs) * in, uint8_t *codes, size_t n,
-                                       bool may_grow, unsigned flags) {
-    const bool plain = flags == 0;
+                                       bool extreme, unsigned flags) {
     if (n < V_BYTES)
-        TIERED(requantize_few)(in, codes, n, flags | REQUANTIZE_MAY_GROW);
-    else if (may_grow)
-        TIERED(requantize_groups)(in, codes, n, flags | REQUANTIZE_MAY_GROW);
-    else if (plain && in->to.qmin == INT8_MIN && in->to.qmax == INT8_MAX)
-        TIERED(requantize_groups)(in, codes, n, REQUANTIZE_ALL_INT8);
-    else if (plain && in->to.qmin == 0 && in->to.qmax == UINT8_MAX)
-        TIERED(requantize_groups)(in, codes, n, REQUANTIZE_ALL_UINT8);
+        TIERED(requantize_few)(in, codes, n, flags | REQUANTIZE_EXTREME);
+    else if (extreme)
+        TIERED(requantize_groups)(in, codes, n, flags | REQUANTIZE_EXTREME);
+    else if (in->to.qmin == INT8_MIN && in->to.qmax == INT8_MAX)
+        TIERED(requantize_groups)(in, codes, n, flags | REQUANTIZE_ALL_INT8);
+    else if (in->to.qmin == 0 && in->to.qmax == UINT8_MAX)
+        TIERED(requantize_groups)(in, codes, n, flags | REQUANTIZE_ALL_UINT8);
     else
         TIERED(requantize_groups)(in, codes, n, flags);
 }
@@ -90,9 +94,9 @@ QNT_INLINE void TIERED(requantize)(const void *acc, void *codes, size_t n, const
         .to = p->to,
     };
     if (p->bias)
-        TIERED(requantize_any)(&in, codes, n, p->may_grow, flags | REQUANTIZE_BIAS);
+        TIERED(requantize_any)(&in, codes, n, p->extreme, flags | REQUANTIZE_BIAS);
     else
-        TIERED(requantize_any)(&in, codes, n, p->may_grow, flags);
+        TIERED(requantize_any)(&in, codes, n, p->extreme, flags);
 }
 
 void KERNEL(requantize_float)(const void *acc, void *codes, size_t n, const qnt_requantize_params *params) {

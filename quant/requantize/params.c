@@ -25,9 +25,10 @@ qnt_status qnt_quantize_bias(const float *bias, int32_t *q, size_t n, float inpu
                              const float *weight_scales, size_t count, size_t *saturated) {
     QNT_REQUIRE((n == 0 || (bias && q)) && (count == 0 || weight_scales), QNT_ERROR_NULL);
     QNT_REQUIRE(count == 1 || count == n, QNT_ERROR_COUNT);
-    QNT_REQUIRE(qnt_is_scale(input_scale), QNT_ERROR_SCALE);
+    unsigned bad = !qnt_is_scale(input_scale);
     for (size_t i = 0; i < count; i++)
-        QNT_REQUIRE(qnt_is_scale(weight_scales[i]), QNT_ERROR_SCALE);
+        bad |= !qnt_is_scale(weight_scales[i]);
+    QNT_REQUIRE(!bad, QNT_ERROR_SCALE);
     const qnt_kernels *kernels = NULL;
     QNT_TRY(qnt_active_kernels(&kernels));
     const size_t misfits = kernels->quantize_bias(bias, q, n, input_scale, weight_scales, count > 1);

@@ -11,7 +11,8 @@ static qnt_status requantize_short_form(const int32_t *acc, void *q, size_t n, f
     QNT_REQUIRE(to.zero_point >= to.qmin && to.zero_point <= to.qmax, QNT_ERROR_ZERO_POINT);
     const qnt_kernels *kernels = NULL;
     QNT_TRY(qnt_active_kernels(&kernels));
-    const qnt_requantize_params params = {.multipliers = &multiplier, .to = to, .may_grow = multiplier >= 1};
+    const qnt_requantize_params params = {
+        .multipliers = &multiplier, .to = to, .extreme = !qnt_is_moderate_float(multiplier)};
     kernels->requantize_float(acc, q, n, &params);
     return QNT_OK;
 }
@@ -56,28 +57,28 @@ static qnt_status requantize_read_channels(const qnt_tensor *acc, const qnt_requ
 static qnt_status requantize_read_floats(const qnt_requantization *how, qnt_requantize_params *params) {
     QNT_REQUIRE(how->multipliers || how->count == 0, QNT_ERROR_NULL);
     unsigned bad = 0;
-    unsigned grows = 0;
+    unsigned extreme = 0;
     for (size_t i = 0; i < how->count; i++) {
         bad |= !qnt_is_scale(how->multipliers[i]);
-        grows |= qnt_f32_bits(how->multipliers[i]) >= qnt_f32_bits(1);
+        extreme |= !qnt_is_moderate_float(how->multipliers[i]);
     }
     params->multipliers = how->multipliers;
-    params->may_grow = grows;
+    params->extreme = extreme;
     return bad ? QNT_ERROR_SCALE : QNT_OK;
 }
 
 static qnt_status requantize_read_q31(const qnt_requantization *how, qnt_requantize_params *params) {
     QNT_REQUIRE((how->q31 && how->shifts) || how->count == 0, QNT_ERROR_NULL);
     unsigned bad = 0;
-    unsigned grows = 0;
+    unsigned extreme = 0;
     for (size_t i = 0; i < how->count; i++) {
         bad |=
             (how->q31[i] < 0) | (how->shifts[i] < QNT_Q31_MIN_SHIFT) | (how->shifts[i] > QNT_Q31_MAX_SHIFT);
-        grows |= how->shifts[i] > 0;
+        extreme |= !qnt_is_moderate_q31((qnt_q31){how->q31[i], how->shifts[i]});
     }
     params->q31 = how->q31;
     params->shifts = how->shifts;
-    params->may_grow = grows;
+    params->extreme = extreme;
     return bad ? QNT_ERROR_SCALE : QNT_OK;
 }
 
@@ -87,6 +88,13 @@ static qnt_status requantize_read_multipliers(const qnt_requantization *how, qnt
     case QNT_REQUANTIZE_GEMMLOWP: return requantize_read_q31(how, params);
     default: return QNT_ERROR_OPTION;
     }
+}
+
+static bool requantize_has_extreme_bias(const int32_t *bias, size_t channels) {
+    unsigned extreme = 0;
+    for (size_t i = 0; i < channels; i++)
+        extreme |= !qnt_is_moderate_bias(bias[i]);
+    return extreme;
 }
 
 qnt_status qnt_requantize(const qnt_tensor *acc, const qnt_requantization *how, void *codes,
@@ -101,6 +109,7 @@ qnt_status qnt_requantize(const qnt_tensor *acc, const qnt_requantization *how, 
     QNT_TRY(requantize_read_limits(how, &job.params.to));
     QNT_TRY(requantize_read_channels(acc, how, &job));
     QNT_TRY(requantize_read_multipliers(how, &job.params));
+    job.params.extreme |= how->bias && requantize_has_extreme_bias(how->bias, job.channels);
     const qnt_kernels *kernels = NULL;
     QNT_TRY(qnt_active_kernels(&kernels));
     if (job.n > 0)

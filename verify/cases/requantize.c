@@ -26,42 +26,57 @@ static int32_t accumulator_for(trial *t, double multiplier, int32_t bias) {
     return qnt_saturate_i32((int64_t)threshold + trial_between(t, -2, 2) - bias);
 }
 
-static const int32_t *random_bias(trial *t, size_t count) {
-    if (trial_one_in(t, 2))
-        return NULL;
+static void give_bias(trial *t, qnt_requantize_params *params, size_t count) {
     int32_t *bias = trial_aligned_input(t, "bias", QNT_INT32, count);
     input_codes(t, bias, count, QNT_INT32);
-    const int shift = trial_one_in(t, 2) ? 0 : 16;
-    for (size_t i = 0; i < count; i++)
+    const int shift = trial_one_in(t, 2) ? 16 : 0;
+    for (size_t i = 0; i < count; i++) {
         bias[i] >>= shift;
-    return bias;
+        while (!params->extreme && !qnt_is_moderate_bias(bias[i]))
+            bias[i] >>= 1;
+    }
+    params->bias = bias;
+}
+
+static float random_float(trial *t) {
+    static const float edges[] = {0x1p-22F, 0x1p-21F, 0x1.fffffep-1F, 1};
+    if (trial_one_in(t, 8))
+        return edges[trial_below(t, sizeof edges / sizeof edges[0])];
+    const uint32_t bits =
+        qnt_f32_bits(trial_one_in(t, 16) ? input_float(t, -126, 127) : input_float(t, -26, 3));
+    /* A short mantissa makes exact ties. */
+    return qnt_f32_from_bits(trial_one_in(t, 2) ? bits : bits & 0xFFC00000);
 }
 
 static void give_floats(trial *t, qnt_requantize_params *params, size_t count) {
     float *multipliers = trial_aligned_input(t, "multiplier", QNT_FLOAT32, count);
     for (size_t i = 0; i < count; i++) {
-        const bool extreme = trial_one_in(t, 16);
-        const int32_t greatest = !params->may_grow ? -1 : extreme ? 127 : 3;
-        const uint32_t bits = qnt_f32_bits(input_float(t, extreme ? -126 : -24, greatest));
-        /* A short mantissa makes exact ties. */
-        multipliers[i] = qnt_f32_from_bits(trial_one_in(t, 2) ? bits : bits & 0xFFC00000);
-        if (trial_one_in(t, 32))
-            multipliers[i] = 0x1.fffffep-1F;
+        do
+            multipliers[i] = random_float(t);
+        while (!params->extreme && !qnt_is_moderate_float(multipliers[i]));
     }
     params->multipliers = multipliers;
 }
 
-static void give_q31(trial *t, qnt_requantize_params *params, size_t count) {
+static qnt_q31 random_q31(trial *t) {
     static const int32_t edges[] = {0, 1, 1 << 30, 1 << 30, 3 << 29, INT32_MAX};
+    const int32_t multiplier = trial_one_in(t, 2) ? edges[trial_below(t, sizeof edges / sizeof edges[0])]
+                                                  : trial_between(t, 1 << 30, INT32_MAX);
+    if (!trial_one_in(t, 3))
+        return (qnt_q31){multiplier, trial_between(t, trial_one_in(t, 2) ? -4 : QNT_Q31_MIN_SHIFT, 0)};
+    const int32_t shift = trial_between(t, 1, QNT_Q31_MAX_SHIFT);
+    return (qnt_q31){multiplier >> trial_between(t, 0, shift), shift};
+}
+
+static void give_q31(trial *t, qnt_requantize_params *params, size_t count) {
     int32_t *q31 = trial_aligned_input(t, "q31", QNT_INT32, count);
     int32_t *shifts = trial_aligned_input(t, "shift", QNT_INT32, count);
     for (size_t i = 0; i < count; i++) {
-        q31[i] = trial_one_in(t, 2) ? edges[trial_below(t, 6)] : trial_between(t, 1 << 30, INT32_MAX);
-        shifts[i] = trial_between(t, trial_one_in(t, 2) ? -4 : QNT_Q31_MIN_SHIFT, 0);
-        if (params->may_grow && trial_one_in(t, 2)) {
-            shifts[i] = trial_between(t, 1, QNT_Q31_MAX_SHIFT);
-            q31[i] >>= trial_between(t, 0, shifts[i]);
-        }
+        qnt_q31 by = random_q31(t);
+        while (!params->extreme && !qnt_is_moderate_q31(by))
+            by = random_q31(t);
+        q31[i] = by.multiplier;
+        shifts[i] = by.shift;
     }
     params->q31 = q31;
     params->shifts = shifts;
@@ -76,8 +91,9 @@ static void try_requantize(trial *t, qnt_requantize_kernel *kernel, bool q31, bo
     const size_t n = t->length;
     const size_t count = channels ? n : 1;
     qnt_requantize_params params = {.to = random_limits(t)};
-    params.may_grow = trial_one_in(t, 3);
-    params.bias = random_bias(t, count);
+    params.extreme = trial_one_in(t, 2);
+    if (trial_one_in(t, 2))
+        give_bias(t, &params, count);
     (q31 ? give_q31 : give_floats)(t, &params, count);
     void *acc = trial_input(t, "acc", QNT_INT32, n);
     for (size_t i = 0; i < n; i++) {

@@ -50,6 +50,8 @@ QNT_FILL2(_mm256_min_ps, __m256, f32, __m256, __m256, a.f32[i] < b.f32[i] ? a.f3
 QNT_FILL2(_mm256_max_ps, __m256, f32, __m256, __m256, a.f32[i] > b.f32[i] ? a.f32[i] : b.f32[i])
 #undef _mm256_fmadd_ps
 QNT_FILL3(_mm256_fmadd_ps, __m256, f32, __m256, __m256, __m256, fmaf(a.f32[i], b.f32[i], c.f32[i]))
+#undef _mm256_fmadd_pd
+QNT_FILL3(_mm256_fmadd_pd, __m256d, f64, __m256d, __m256d, __m256d, fma(a.f64[i], b.f64[i], c.f64[i]))
 #undef _mm256_cvtph_ps
 QNT_FILL1(_mm256_cvtph_ps, __m256, f32, __m128i, qnt_f32_from_f16(a.u16[i]))
 #undef _mm256_cvtps_ph
