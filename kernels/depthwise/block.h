@@ -39,7 +39,8 @@ QNT_INLINE void TIERED(depthwise_add_pair)(vint parts[4], bool first, depthwise_
                                            size_t tap) {
     const vint x0 = TIERED(depthwise_tap)(f, b, tap), x1 = TIERED(depthwise_tap)(f, b, tap + 1);
     const size_t row = QNT_DEPTHWISE_WEIGHT_ROW + tap / 2;
-    V_UNROLLED for (size_t i = 0; i < 4; i++) {
+    V_UNROLLED
+    for (size_t i = 0; i < 4; i++) {
 #if QNT_ON_ARM
         const vint w = TIERED(depthwise_row)(b, row, i & 2);
         parts[i] = first ? vi16_product(x0, w, i % 2) : vi16_add_product(parts[i], x0, w, i % 2);
@@ -64,19 +65,24 @@ QNT_INLINE vint TIERED(depthwise_join_digits)(vint sum, vint low, vint high, boo
 
 QNT_INLINE void TIERED(depthwise_add_round)(vint sums[4], depthwise_form f, depthwise_block b, size_t tap) {
     vint parts[4];
-    V_UNROLLED for (size_t i = 0; i < QNT_DEPTHWISE_ROUND; i += 2) {
+    V_UNROLLED
+    for (size_t i = 0; i < QNT_DEPTHWISE_ROUND; i += 2) {
         if (i == 0 || tap + i < f.taps)
             TIERED(depthwise_add_pair)(parts, i == 0, f, b, tap + i);
     }
-    V_UNROLLED for (size_t v = 0; v < 4; v++) sums[v] =
-        TIERED(depthwise_join_digits)(sums[v], parts[v / 2], parts[2 + v / 2], v % 2);
+    V_UNROLLED
+    for (size_t v = 0; v < 4; v++)
+        sums[v] = TIERED(depthwise_join_digits)(sums[v], parts[v / 2], parts[2 + v / 2], v % 2);
 }
 
 #if V_HAS_DOT
 QNT_INLINE void TIERED(depthwise_add_quad)(vint sums[4], depthwise_form f, depthwise_block b, size_t tap) {
     vint x[4];
-    V_UNROLLED for (size_t i = 0; i < 4; i++) x[i] = TIERED(depthwise_tap)(f, b, tap + i);
-    V_UNROLLED for (size_t v = 0; v < 4; v++) {
+    V_UNROLLED
+    for (size_t i = 0; i < 4; i++)
+        x[i] = TIERED(depthwise_tap)(f, b, tap + i);
+    V_UNROLLED
+    for (size_t v = 0; v < 4; v++) {
         const vint quads = vi16_zip(vi8_zip(x[0], x[1], v / 2), vi8_zip(x[2], x[3], v / 2), v % 2);
         sums[v] =
             vi32_add_dot(sums[v], quads, TIERED(depthwise_row)(b, QNT_DEPTHWISE_WEIGHT_ROW + tap / 4, v));
@@ -96,9 +102,12 @@ QNT_INLINE void TIERED(depthwise_add_taps)(vint sums[4], depthwise_form f, depth
 
 QNT_INLINE void TIERED(depthwise_sum)(vint sums[4], depthwise_form f, depthwise_block b) {
     const size_t step = f.digits ? QNT_DEPTHWISE_ROUND : 4;
-    V_UNROLLED for (size_t v = 0; v < 4; v++) sums[v] = TIERED(depthwise_row)(b, QNT_DEPTHWISE_SEED_ROW, v);
+    V_UNROLLED
+    for (size_t v = 0; v < 4; v++)
+        sums[v] = TIERED(depthwise_row)(b, QNT_DEPTHWISE_SEED_ROW, v);
     if (f.unrolled) {
-        V_UNROLLED for (size_t tap = 0; tap < f.taps; tap += step)
+        V_UNROLLED
+        for (size_t tap = 0; tap < f.taps; tap += step)
             TIERED(depthwise_add_taps)(sums, f, b, tap);
     } else {
         for (size_t tap = 0; tap < f.taps; tap += step)
@@ -109,7 +118,9 @@ QNT_INLINE void TIERED(depthwise_sum)(vint sums[4], depthwise_form f, depthwise_
 /* 32-bit outputs are not packed, so they have to be put back in order. */
 QNT_INLINE void TIERED(depthwise_store_words)(uint8_t *y, const vint out[4], size_t count) {
     int32_t slots[V_BYTES];
-    V_UNROLLED for (size_t v = 0; v < 4; v++) v_store(slots + v * V_LANES, out[v]);
+    V_UNROLLED
+    for (size_t v = 0; v < 4; v++)
+        v_store(slots + v * V_LANES, out[v]);
     size_t c = 0;
     for (; c + 4 <= count; c += 4)
         memcpy(y + c * sizeof *slots, slots + qnt_depthwise_slot(c, V_BYTES, 4), 4 * sizeof *slots);
@@ -119,7 +130,8 @@ QNT_INLINE void TIERED(depthwise_store_words)(uint8_t *y, const vint out[4], siz
 
 QNT_INLINE void TIERED(depthwise_scale)(vint sums[4], const qnt_epilogue *e, qnt_epilogue_kind kind,
                                         bool plain, depthwise_block b) {
-    V_UNROLLED for (size_t v = 0; v < 4; v++) {
+    V_UNROLLED
+    for (size_t v = 0; v < 4; v++) {
         if (!plain && e->bias)
             sums[v] = vi32_add_saturated(sums[v], TIERED(depthwise_row)(b, QNT_DEPTHWISE_BIAS_ROW, v));
         sums[v] = TIERED(epilogue_scale)(e, kind, !plain, sums[v],

@@ -53,7 +53,9 @@ QNT_INLINE void TIERED(depthwise_blocks)(const qnt_layer_job *job, const depthwi
 QNT_INLINE void TIERED(depthwise_nine_taps)(const qnt_layer_job *job, const depthwise_span *span, bool flip,
                                             bool plain_float) {
     const uint8_t *sources[9];
-    V_UNROLLED for (size_t tap = 0; tap < 9; tap++) sources[tap] = span->sources[tap];
+    V_UNROLLED
+    for (size_t tap = 0; tap < 9; tap++)
+        sources[tap] = span->sources[tap];
     TIERED(depthwise_blocks)(job, span, (depthwise_form){9, true, !V_HAS_DOT, flip, plain_float}, sources);
 }
 

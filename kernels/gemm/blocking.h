@@ -29,7 +29,8 @@ typedef struct gemm_band {
 QNT_INLINE void TIERED(gemm_tile)(gemm_band *band, size_t first_panel, size_t rows, size_t panels) {
     const qnt_panel_layout layout = QNT_PANEL;
     tile_sums sums;
-    V_UNROLLED for (size_t i = 0; i < rows * panels * TILE_VECTORS; i++)
+    V_UNROLLED
+    for (size_t i = 0; i < rows * panels * TILE_VECTORS; i++)
         sums.at[i / TILE_VECTORS / panels][i / TILE_VECTORS % panels][i % TILE_VECTORS] = vi32_set(0);
 
     tile_inputs in = {band->staged,
@@ -47,12 +48,15 @@ QNT_INLINE void TIERED(gemm_tile)(gemm_band *band, size_t first_panel, size_t ro
 
     const bool resumed = band->first > 0;
     const int32_t *earlier = (resumed ? band->sums[0] : band->seeds) + first_panel * layout.columns;
-    V_UNROLLED for (size_t r = 0; r < rows; r++) {
-        V_UNROLLED for (size_t p = 0; p < panels; p++) {
+    V_UNROLLED
+    for (size_t r = 0; r < rows; r++) {
+        V_UNROLLED
+        for (size_t p = 0; p < panels; p++) {
 #if TILE_WIDENS
             TIERED(words_separate)(sums.at[r][p], band->row_excess[r]);
 #endif
-            V_UNROLLED for (size_t v = 0; v < layout.columns / V_LANES; v++) {
+            V_UNROLLED
+            for (size_t v = 0; v < layout.columns / V_LANES; v++) {
                 const size_t column = p * layout.columns + v * V_LANES;
                 v_store(&band->sums[r][first_panel * layout.columns + column],
                         vi32_add(sums.at[r][p][v], v_load(earlier + column)));

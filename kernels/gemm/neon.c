@@ -7,10 +7,12 @@
 QNT_INLINE size_t tile_panels(size_t rows) { return rows == 1 ? 2 : 1; }
 
 QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
-    V_UNROLLED for (size_t r = 0; r < in.rows; r++) {
+    V_UNROLLED
+    for (size_t r = 0; r < in.rows; r++) {
         const vint x = vi16_set((int16_t)qnt_load_u16(in.x + r * in.row_bytes, 0));
         const vint inverted = vi16_set((int16_t)qnt_load_u16(in.x + r * in.row_bytes, 1));
-        V_UNROLLED for (size_t i = 0; i < in.panels * TILE_VECTORS; i++) {
+        V_UNROLLED
+        for (size_t i = 0; i < in.panels * TILE_VECTORS; i++) {
             const size_t p = i / TILE_VECTORS, v = i % TILE_VECTORS;
             const uint8_t *w = in.w + p * in.panel_bytes + v / 2 * V_BYTES;
             const vint first = vi16_product(x, v_load(w), v % 2);

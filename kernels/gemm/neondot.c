@@ -22,13 +22,18 @@ QNT_INLINE size_t tile_panels(size_t rows) { return rows <= 2 ? 2 : 1; }
 
 QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
     vint x[TILE_ROWS];
-    V_UNROLLED for (size_t r = 0; r < in.rows; r++) x[r] = v_load(in.x + r * in.row_bytes);
-    V_UNROLLED for (size_t run = 0; run < 4; run++) {
-        V_UNROLLED for (size_t i = 0; i < in.panels * TILE_VECTORS; i++) {
+    V_UNROLLED
+    for (size_t r = 0; r < in.rows; r++)
+        x[r] = v_load(in.x + r * in.row_bytes);
+    V_UNROLLED
+    for (size_t run = 0; run < 4; run++) {
+        V_UNROLLED
+        for (size_t i = 0; i < in.panels * TILE_VECTORS; i++) {
             const size_t p = i / TILE_VECTORS, v = i % TILE_VECTORS;
             const vint w = v_load(in.w + p * in.panel_bytes + (run * TILE_VECTORS + v) * V_BYTES);
-            V_UNROLLED for (size_t r = 0; r < in.rows; r++) sums->at[r][p][v] =
-                TIERED(neondot_add_run)(sums->at[r][p][v], w, x[r], run);
+            V_UNROLLED
+            for (size_t r = 0; r < in.rows; r++)
+                sums->at[r][p][v] = TIERED(neondot_add_run)(sums->at[r][p][v], w, x[r], run);
         }
     }
 }

@@ -9,14 +9,16 @@ QNT_INLINE void TIERED(epilogue_columns)(const qnt_epilogue *e, qnt_epilogue_kin
     const size_t channel = block.first_channel + column;
     const bool codes = qnt_epilogue_gives_codes(kind);
     vint factors[4], terms[4];
-    V_UNROLLED for (size_t v = 0; v < 4; v++) {
+    V_UNROLLED
+    for (size_t v = 0; v < 4; v++) {
         factors[v] = v_load(e->scales + channel + v * V_LANES);
         terms[v] = v_load(e->addends + channel + v * V_LANES);
     }
     for (size_t row = 0; row < block.rows; row++) {
         const size_t at = row * block.y_stride + column;
         vint out[4];
-        V_UNROLLED for (size_t v = 0; v < 4; v++) {
+        V_UNROLLED
+        for (size_t v = 0; v < 4; v++) {
             vint acc = v_load(block.sums + row * block.sum_stride + column + v * V_LANES);
             if (!plain && e->bias)
                 acc = vi32_add_saturated(acc, v_load(e->bias + channel + v * V_LANES));

@@ -12,31 +12,39 @@
 /* One run of a row's activations, repeated across the register. */
 QNT_INLINE vint TIERED(words_broadcast)(const uint8_t *x);
 
-/* Assembly, because left to itself the compiler reorders the products, and then copies and spills sums. */
-QNT_INLINE vint TIERED(words_add)(vint sum, vint products) {
+/* The assembly fixes the order: both products first is the faster one, and left to itself the compiler mixes
+ * the rows, and then copies and spills sums. */
+QNT_INLINE void TIERED(words_add)(vint sum[2], vint first, vint second) {
 #ifdef QNT_EMULATED
-    sum = vi32_add(sum, products);
+    sum[0] = vi32_add(sum[0], first);
+    sum[1] = vi32_add(sum[1], second);
 #elif QNT_ON(sse4)
-    __asm__ volatile("paddd {%1, %0|%0, %1}" : "+x"(sum) : "x"(products));
+    __asm__ volatile("paddd {%2, %0|%0, %2}\n\t"
+                     "paddd {%3, %1|%1, %3}"
+                     : "+&x"(sum[0]), "+x"(sum[1])
+                     : "x"(first), "x"(second));
 #else
-    __asm__ volatile("vpaddd {%1, %0, %0|%0, %0, %1}" : "+v"(sum) : "v"(products));
+    __asm__ volatile("vpaddd {%2, %0, %0|%0, %0, %2}\n\t"
+                     "vpaddd {%3, %1, %1|%1, %1, %3}"
+                     : "+&v"(sum[0]), "+v"(sum[1])
+                     : "v"(first), "v"(second));
 #endif
-    return sum;
 }
 
 QNT_INLINE void TIERED(words_multiply_run)(tile_sums *sums, tile_inputs in, size_t run) {
     vint both[TILE_MOST_PANELS], high[TILE_MOST_PANELS];
-    V_UNROLLED for (size_t p = 0; p < in.panels; p++) {
+    V_UNROLLED
+    for (size_t p = 0; p < in.panels; p++) {
         both[p] = v_pinned(v_load(in.w + p * in.panel_bytes + run * V_BYTES));
         high[p] = MM(srai_epi16)(both[p], 8);
     }
-    V_UNROLLED for (size_t r = 0; r < in.rows; r++) {
+    V_UNROLLED
+    for (size_t r = 0; r < in.rows; r++) {
         const vint x =
             TIERED(words_broadcast)(in.x + r * in.row_bytes + run * QNT_PANEL.run * sizeof(int16_t));
-        V_UNROLLED for (size_t p = 0; p < in.panels; p++) {
-            vint *sum = sums->at[r][p];
-            sum[0] = TIERED(words_add)(sum[0], MM(madd_epi16)(both[p], x));
-            sum[1] = TIERED(words_add)(sum[1], MM(madd_epi16)(x, high[p]));
+        V_UNROLLED
+        for (size_t p = 0; p < in.panels; p++) {
+            TIERED(words_add)(sums->at[r][p], MM(madd_epi16)(both[p], x), MM(madd_epi16)(x, high[p]));
         }
     }
 }
