@@ -29,3 +29,11 @@ const char *qnt_platform_environment(const char *name) {
     }
     return NULL;
 }
+
+/* There is no heap: the cases build their layers in memory of their own. */
+void *qnt_allocate(size_t bytes) {
+    (void)bytes;
+    return NULL;
+}
+
+void qnt_release(void *memory) { (void)memory; }
