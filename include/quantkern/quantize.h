@@ -50,9 +50,12 @@ typedef enum qnt_ties { QNT_TIES_EVEN = 0, QNT_TIES_AWAY = 1 } qnt_ties;
 
 /* How reals map to codes. All zeros is asymmetric int8 per tensor.
  *
- * Minifloat codes are x / s rounded to nearest-even and saturated. They are always symmetric, have no
- * zero point, and refuse `ties`, `reciprocal` and limits. A type that prescribes a block takes it along the
- * last axis, whatever the granularity says; the last extent must be a multiple of it (QNT_ERROR_BLOCK). */
+ * Minifloat codes are x / s rounded to nearest-even and saturated; NaN gives the type's NaN, or 0 in float4.
+ * Types other than integers are always symmetric, take no zero point but 0, and refuse `ties` and
+ * `reciprocal` (QNT_ERROR_OPTION) and limits (QNT_ERROR_LIMITS). A type that prescribes a block takes it
+ * along the last axis, whatever the granularity says; the last extent must be a multiple of it
+ * (QNT_ERROR_BLOCK). The scales of mxfp8 and mxfp4 are powers of two (QNT_ERROR_SCALE). docs/formats.md
+ * defines each type. */
 typedef struct qnt_encoding {
     qnt_type type; /* of the codes */
     qnt_scheme scheme;
@@ -84,7 +87,7 @@ QNT_API qnt_status qnt_minmax(const qnt_tensor *x, const qnt_encoding *encoding,
 QNT_API qnt_status qnt_count_nonfinite(const qnt_tensor *x, size_t *nonfinite, const qnt_threads *threads);
 
 /* The scale and zero point that the scheme gives a range. The scale is 1 for [0, 0], and is otherwise kept
- * finite and normal. Errors: QNT_ERROR_RANGE. */
+ * finite and normal. Errors: QNT_ERROR_RANGE, and QNT_ERROR_TYPE for a type that holds its own scales. */
 QNT_API qnt_status qnt_params_from_range(float min, float max, const qnt_encoding *encoding, float *scale,
                                          int32_t *zero_point);
 
@@ -94,7 +97,7 @@ QNT_API qnt_status qnt_choose_params(const qnt_tensor *x, const qnt_encoding *en
                                      int32_t *zero_points, size_t count, const qnt_threads *threads);
 
 /* Writes qnt_storage_size bytes of codes. A type that holds its own scales has none to be given, so this
- * and qnt_quantize_dynamic do the same for it. */
+ * and qnt_quantize_dynamic do the same for it, and this and qnt_fake_quantize can give QNT_ERROR_EMPTY. */
 QNT_API qnt_status qnt_quantize(const qnt_tensor *x, const qnt_encoding *encoding, const float *scales,
                                 const int32_t *zero_points, size_t count, void *codes,
                                 const qnt_threads *threads);

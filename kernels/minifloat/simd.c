@@ -57,15 +57,18 @@ QNT_INLINE void TIERED(minifloat_quantize)(const void *x, uint8_t *q, qnt_tile t
                                                count))
 }
 
-/* Codes in 16-bit lanes become float16 by moving their fields, which leaves a power of two to multiply by. */
+/* Half a vector of codes as float16. e5m2 is its high byte, and holds every e2m1 value. e4m3 gets there by
+ * moving its fields, which leaves QNT_E4M3_REBIAS to multiply by. */
+#define QNT_E4M3_REBIAS 0x1p8F
 QNT_INLINE vint TIERED(minifloat_as_f16)(vint codes, qnt_minifloat format) {
-    if (format.exponent_bits == 5)
-        return vi32_shift_left(codes, 8);
-    const int32_t sign = qnt_minifloat_sign(format);
-    const vint magnitude =
-        vi32_shift_left(v_and(codes, vi16_set((int16_t)(sign - 1))), 10 - format.mantissa_bits);
-    return v_or(magnitude,
-                vi32_shift_left(v_and(codes, vi16_set((int16_t)sign)), 16 - qnt_minifloat_bits(format)));
+    static const uint8_t e2m1_as_e5m2[16] = {0x00, 0x38, 0x3C, 0x3E, 0x40, 0x42, 0x44, 0x46,
+                                             0x80, 0xB8, 0xBC, 0xBE, 0xC0, 0xC2, 0xC4, 0xC6};
+    if (format.exponent_bits == 2)
+        codes = vi8_lookup(v_load_table(e2m1_as_e5m2), v_and(codes, vi8_set(15)));
+    const vint wide = vi16_from_bytes(codes);
+    if (format.exponent_bits == 4)
+        return vi32_shift_left(vi32_add(wide, v_and(wide, vi16_set(0x80))), 7);
+    return vi32_shift_left(wide, 8);
 }
 
 /* A NaN's magnitude is the only kind that carries into the top bit of its byte. */
@@ -87,25 +90,25 @@ QNT_INLINE void TIERED(minifloat_store_nans)(const uint8_t *q, void *x, size_t c
 
 QNT_INLINE void TIERED(minifloat_dequantize_group)(const uint8_t *q, void *x, const TIERED(tile_run) * run,
                                                    size_t i, size_t count, qnt_minifloat format) {
-    const vf32 rebias = vf32_set(qnt_f32_power_of_two(14 + qnt_minifloat_least_exponent(format)));
+    const vf32 rebias = vf32_set(QNT_E4M3_REBIAS);
     const size_t at = run->start + i;
     uint16_t halves[V_BYTES];
     for (size_t first = 0; first < count; first += V_BYTES / 2) {
         const vint codes = count - first < V_BYTES / 2 ? v_load_partial(q + at + first, count - first)
                                                        : v_load_half(q + at + first);
-        v_store(halves + first, TIERED(minifloat_as_f16)(vi16_from_bytes(codes), format));
+        v_store(halves + first, TIERED(minifloat_as_f16)(codes, format));
     }
     for (size_t part = 0; part * V_LANES < count; part++) {
         const size_t lanes = TIERED(run_part_count)(count, part);
         const vf32 values = vf32_load_real(halves, part * V_LANES, QNT_FLOAT16, V_LANES);
         const vf32 scale = TIERED(run_params)(run, i, part, lanes).scale;
         vf32_store_real(x, at + part * V_LANES, QNT_FLOAT32, lanes,
-                        vf32_mul(format.exponent_bits == 5 ? values : vf32_mul(values, rebias), scale));
+                        vf32_mul(format.exponent_bits == 4 ? vf32_mul(values, rebias) : values, scale));
     }
     if (format.nan_code &&
         TIERED(minifloat_any_nan)(count < V_BYTES ? v_load_partial(q + at, count) : v_load(q + at), format))
         TIERED(minifloat_store_nans)
-        (q + at, qnt_target_at(x, at, QNT_FLOAT32), count, qnt_minifloat_last_number(format));
+    (q + at, qnt_target_at(x, at, QNT_FLOAT32), count, qnt_minifloat_last_number(format));
 }
 
 QNT_INLINE void TIERED(minifloat_dequantize)(const uint8_t *q, void *x, qnt_tile tile, qnt_layout layout,

@@ -111,6 +111,19 @@ const sweep sweeps[] = {
     BOTH_LAYOUTS(dequantize, i16_f32, INT16, FLOAT32, every_16_bits, I16, .zero_point = 32767),
     BOTH_LAYOUTS(dequantize, u16_f32, UINT16, FLOAT32, every_16_bits, U16, .zero_point = 9),
 
+    /* At scale 1 the quotient is every float32, so these cover the conversion under any scale. */
+    FROM_F32(f32_e4m3, UINT8, .scale = 1),
+    FROM_F32(f32_e5m2, UINT8, .scale = 1),
+    FROM_F32(f32_e2m1, UINT8, .scale = 1),
+    SWEEP(quantize_columns_f32_e4m3, by_column, FLOAT32, UINT8, every_float32, .scale = 0.1F),
+    SWEEP(quantize_columns_f32_e5m2, by_column, FLOAT32, UINT8, every_float32, .scale = 3),
+    SWEEP(quantize_columns_f32_e2m1, by_column, FLOAT32, UINT8, every_float32, .scale = 0.7F),
+    BOTH_LAYOUTS(dequantize, e4m3_f32, UINT8, FLOAT32, every_8_bits),
+    BOTH_LAYOUTS(dequantize, e5m2_f32, UINT8, FLOAT32, every_8_bits),
+    BOTH_LAYOUTS(dequantize, e2m1_f32, UINT8, FLOAT32, every_8_bits),
+
+    SWEEP(quantize_blocks_f32_i8, by_row, FLOAT32, INT8, every_float32, LIMITS(-8, 7), .scale = 0.3F, .zero_point = -3),
+
     SWEEP(convert_f16_f32, convert, FLOAT16, FLOAT32, every_16_bits),
     SWEEP(convert_bf16_f32, convert, BFLOAT16, FLOAT32, every_16_bits),
     SWEEP(convert_f32_f16, convert, FLOAT32, FLOAT16, every_float32),

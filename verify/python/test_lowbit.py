@@ -5,7 +5,16 @@ import ml_dtypes
 import numpy as np
 import onnxruntime
 import pytest
-from lowbit import (assert_same_floats, dequantize, encoding, pack, quantize, quantize_dynamic, reduce_groups, spread)
+from lowbit import (
+    assert_same_floats,
+    dequantize,
+    encoding,
+    pack,
+    quantize,
+    quantize_dynamic,
+    reduce_groups,
+    spread,
+)
 from onnx import TensorProto, helper, numpy_helper
 
 from bindings.core import Scheme
@@ -75,7 +84,9 @@ def onnx_round_trip(x, scales, zero_points, name, axis, block):
         helper.make_node("DequantizeLinear", ["q", "one"], ["codes"]),
         helper.make_node("DequantizeLinear", ["q", "s", "z"], ["y"], **attributes),
     ]
-    x_info, *outputs = (helper.make_tensor_value_info(n, TensorProto.FLOAT, x.shape) for n in ("x", "codes", "y"))
+    x_info, *outputs = (
+        helper.make_tensor_value_info(n, TensorProto.FLOAT, x.shape) for n in ("x", "codes", "y")
+    )
     graph = helper.make_graph(nodes, "oracle", [x_info], outputs, constants)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 25)], ir_version=13)
     options = onnxruntime.SessionOptions()
@@ -99,8 +110,12 @@ def test_integers_with_given_parameters_match_onnx_runtime(tiers, name, shape, a
     scales = rng.uniform(0.01, 3, groups).astype(np.float32)
     zero_points = rng.integers(info.min, info.max + 1, groups, np.int32)
     # Ties and their neighbours, from below the lowest code to above the highest.
-    halves = rng.integers(2 * info.min - 4, 2 * info.max + 5, shape) / 2 - spread(zero_points, shape, axis, block)
-    x = (halves * spread(scales, shape, axis, block) * (1 + rng.integers(-1, 2, shape) * 2.0**-23)).astype("f4")
+    halves = rng.integers(2 * info.min - 4, 2 * info.max + 5, shape) / 2 - spread(
+        zero_points, shape, axis, block
+    )
+    x = (halves * spread(scales, shape, axis, block) * (1 + rng.integers(-1, 2, shape) * 2.0**-23)).astype(
+        "f4"
+    )
     expected, restored = onnx_round_trip(x, scales, zero_points, name, axis, block)
     coding = encoding(name, axis, block)
     for library in tiers():
@@ -188,7 +203,9 @@ def test_minifloats_with_found_scales_match_ml_dtypes(tiers, name, shape, axis, 
         x = weights(shape, real)
         magnitudes = reduce_groups(np.maximum, abs(x.astype(np.float32)), axis, block)
         scales = magnitudes / np.float32(ml_dtypes.finfo(name).max)
-        check_scaled_minifloats(tiers, x, encoding(name, axis, block), name, scales, spread(scales, shape, axis, block))
+        check_scaled_minifloats(
+            tiers, x, encoding(name, axis, block), name, scales, spread(scales, shape, axis, block)
+        )
 
 
 def awkward_blocks(real):
@@ -225,7 +242,9 @@ def test_ggml_blocks_match_gguf(tiers, name, real):
         codes, no_scales, _ = quantize_dynamic(library, x, encoding(name))
         np.testing.assert_array_equal(codes.reshape(expected.shape), expected)
         np.testing.assert_array_equal(quantize(library, x, encoding(name), no_scales), codes)
-        assert_same_floats(dequantize(library, codes, x.shape, encoding(name), no_scales, dtype=real), restored)
+        assert_same_floats(
+            dequantize(library, codes, x.shape, encoding(name), no_scales, dtype=real), restored
+        )
 
 
 @pytest.mark.parametrize("name", ["q8_0", "q4_0"])
@@ -235,4 +254,6 @@ def test_any_bytes_restore_as_in_gguf(tiers, name):
     blocks[:, :2] = np.arange(1 << 16, dtype=np.uint16).view(np.uint8).reshape(-1, 2)
     expected = gguf.dequantize(blocks, kind)
     for library in tiers():
-        assert_same_floats(dequantize(library, blocks, expected.shape, encoding(name), np.ones(0, "f4")), expected)
+        assert_same_floats(
+            dequantize(library, blocks, expected.shape, encoding(name), np.ones(0, "f4")), expected
+        )

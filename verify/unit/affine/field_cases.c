@@ -4,11 +4,13 @@
 #include "verify/tables.h"
 #include "verify/unit/testing.h"
 
+enum { UNTOUCHED = 0xA5 };
+
 static void check_case(op_case *c, op_case *expected) {
     qnt_encoding encoding = {0};
     qnt_tensor x = {.type = QNT_FLOAT32, .rank = 1};
     const float *values = x.data = op_floats(c, "x", &x.dims[0]);
-    void *codes = op_allocate(c, x.dims[0], 1);
+    void *codes = memset(op_allocate(c, x.dims[0], 1), UNTOUCHED, x.dims[0]);
     float scale = 0;
     int32_t zero_point = 0;
     assert_int_equal(qnt_type_from_name(op_text(c, "dtype"), &encoding.type), QNT_OK);
@@ -28,6 +30,11 @@ static void check_case(op_case *c, op_case *expected) {
             const int32_t steps = qnt_load_code(codes, i, encoding.type) - zero_point;
             assert_true(values[i] == 0 ? steps == 0 : fabsf((float)steps * scale - values[i]) <= scale);
         }
+    } else if (op_has(expected, "packed")) {
+        size_t bytes = 0;
+        const void *packed = op_codes(expected, "packed", QNT_UINT8, &bytes);
+        assert_memory_equal(codes, packed, bytes);
+        assert_int_equal(qnt_load_u8(codes, bytes), UNTOUCHED);
     } else {
         size_t n = 0;
         assert_memory_equal(codes, op_codes(expected, "q", encoding.type, &n), x.dims[0]);
@@ -69,7 +76,7 @@ int main(void) {
         FIELD_CASE("ties-body-and-tail"), FIELD_CASE("divide-not-reciprocal"),
         FIELD_CASE("infinity-saturates"), FIELD_CASE("nan-to-zero-point"),
         FIELD_CASE("all-zero-range"),     FIELD_CASE("subnormal-scale"),
-        FIELD_CASE("all-positive-range"),
+        FIELD_CASE("all-positive-range"), FIELD_CASE("int4-odd-length"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
