@@ -1,4 +1,4 @@
-/* Range quantization, as in TensorFlow's MIN_FIRST mode and tiny-dnn: the N codes of a type, from its lowest
+/* Range quantization, as in tiny-dnn, which took it from TensorFlow: the N codes of a type, from its lowest
  * L to its highest H, are spread over [min, max]. With w = max - min in float32 (float64 if that overflows)
  * and S = w * (N / (N - 1)), in float64 and with ties away from zero:
  *
@@ -6,7 +6,8 @@
  *     dequantize:  x = min + (q - L) * (S / N), kept finite and rounded to float32
  *
  * If min = max, every code is 0 and stands for min. Quantizing snaps min to the grid and dequantizing does
- * not, so the two are not exact inverses. Nothing here allocates.
+ * not, so the two are not exact inverses. Nothing here allocates or keeps a pointer, and any thread may call
+ * it at any time. An output must not overlap an input.
  *
  * Every function refuses a bad qnt_code_range with QNT_ERROR_TYPE or QNT_ERROR_RANGE.
  */

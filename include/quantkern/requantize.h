@@ -2,7 +2,8 @@
  *
  *     q = clamp(scaled(acc + bias) + zero_point, qmin, qmax)
  *
- * The bias is added with saturation, and no later step wraps. Nothing here allocates.
+ * The bias is added with saturation, and no later step wraps. Nothing here allocates or keeps a
+ * pointer, and any thread may call it at any time. An output must not overlap an input.
  */
 #ifndef QUANTKERN_REQUANTIZE_H
 #define QUANTKERN_REQUANTIZE_H

@@ -10,6 +10,7 @@ ELEMENTWISE = ("4Ki", "64Ki", "1Mi", "64Mi")
 CACHED = ("64Ki", "1Mi")
 MILLION = ("1Mi",)
 MEMORY = ("64Mi",)
+FROM_PYTHON = MILLION + MEMORY
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,12 @@ def _xnnpack(ratio: float, sizes: tuple[str, ...] = CACHED) -> Target:
     return Target("xnnpack", ratio, sizes)
 
 
+def _blocks(name: str, ratio: float) -> Job:
+    target = Target(YARDSTICK, ratio, ("64Ki",))
+    return Job(f"quantize_{name}", f"Quantize to {name}", f"quantize_f32_{name}", (target,), charted=None)
+
+
+BINS = ("2048",)
 NEAR_LIMIT = Target(LIMIT, 0.85, MEMORY)
 MATRICES = ("256x256x256", "1024x1024x1024")
 ONE_ROW = ("1x4096x4096",)
@@ -99,6 +106,18 @@ JOBS = (
     Job("fake_quantize", "Fake-quantize", "fake_quantize_f32", (Target("fbgemm", 1),)),
     Job("requantize_float", "Requantize, float", "requantize_float", (Target("fbgemm", 1.25),)),
     Job("requantize_gemmlowp", "Requantize, gemmlowp", "requantize_q31", (Target("gemmlowp pipeline", 2.5),)),
+    Job("histogram", "Histogram", None, (Target("*", 10, MILLION),), MILLION),
+    Job("histogram_relu", "Histogram after ReLU", None, (Target("*", 10, MILLION),), MILLION, charted=None),
+    Job("median", "Exact median", None, (Target("numpy", 1.8, MILLION),), FROM_PYTHON),
+    Job("percentile_99.99", "Exact 99.99th percentile", None, (Target("numpy", 10, MILLION),), FROM_PYTHON),
+    Job("entropy_search", "Entropy search", None, (Target("onnxruntime", 50, BINS),), BINS, charted=BINS[0]),
+    Job("quantize_e4m3", "Quantize to float8 e4m3", "quantize_f32_e4m3", (Target("torch", 2, MILLION),)),
+    Job("quantize_e5m2", "Quantize to float8 e5m2", None, (), FROM_PYTHON, charted=None),
+    Job("dequantize_e4m3", "Dequantize float8 e4m3", None, (), FROM_PYTHON, charted=None),
+    Job("dequantize_e5m2", "Dequantize float8 e5m2", None, (), FROM_PYTHON, charted=None),
+    _blocks("q8_0", 0.4),
+    _blocks("q4_0", 0.33),
+    _blocks("mxfp4", 0.22),
     Job(
         "gemm",
         "int8 matrix product",

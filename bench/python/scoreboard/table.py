@@ -56,8 +56,9 @@ def _job_table(board: Board, job: Job) -> Iterator[str]:
     yield f"### {job.title} (`{job.name}`)\n"
     yield _row("", *sizes, "Outputs that differ")
     yield _row("---", *["---:"] * (len(sizes) + 1))
-    rates = [f"{board.of(job, size)[0].rate / 1e9:.3g}" for size in sizes]
-    yield _row(f"10⁹ {found[0].unit} a second", *rates, "")
+    scale, prefix = (1e9, "10⁹ ") if found[0].rate >= 1e6 else (1, "")
+    rates = [f"{float(f'{board.of(job, size)[0].rate / scale:.3g}'):g}" for size in sizes]
+    yield _row(f"{prefix}{found[0].unit} a second", *rates, "")
     for peer in dict.fromkeys(m.peer for m in found):
         by_size = {m.size: m for m in found if m.peer == peer}
         title = "share of the memory limit" if peer == LIMIT else f"against {peer_title(peer)}"

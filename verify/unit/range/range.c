@@ -2,7 +2,10 @@
 #include <float.h>
 
 #include "kernels/scalar.h"
+#include "support/pool.h"
 #include "verify/unit/range/testing.h"
+
+static qnt_threads pool;
 
 /* Long enough to be cut into tasks. */
 enum { LONG = 2 * 128 * 1024 + 77, SHORT = 1100 };
@@ -62,11 +65,11 @@ static void threads_change_nothing(void **state) {
         const qnt_code_range from = range_of(type, 0), to = range_of((type + 1) % COUNT(types), 1);
         const size_t bytes = LONG * qnt_element_size(to.type);
         assert_ok(qnt_range_requantize(codes, results, LONG, from, to, QNT_PATH_FLOAT, NULL));
-        assert_ok(qnt_range_requantize(codes, memset(others, 1, bytes), LONG, from, to, QNT_PATH_FLOAT,
-                                       three_workers()));
+        assert_ok(
+            qnt_range_requantize(codes, memset(others, 1, bytes), LONG, from, to, QNT_PATH_FLOAT, &pool));
         assert_int_equal(memcmp(results, others, bytes), 0);
-        assert_ok(qnt_range_dequantize(codes, reals, LONG, from, three_workers()));
-        assert_ok(qnt_range_quantize(reals, memset(others, 1, bytes), LONG, to, three_workers()));
+        assert_ok(qnt_range_dequantize(codes, reals, LONG, from, &pool));
+        assert_ok(qnt_range_quantize(reals, memset(others, 1, bytes), LONG, to, &pool));
         assert_int_equal(memcmp(results, others, bytes), 0);
     }
 }
@@ -83,7 +86,7 @@ static void shrink_finds_the_extremes_of_any_task(void **state) {
         const qnt_shrink_options options = {.path = path};
         assert_ok(qnt_range_shrink(codes, (uint8_t *)results, LONG, from, &options, &alone, NULL));
         assert_ok(qnt_range_shrink(codes, memset(others, 1, sizeof others), LONG, from, &options, &threaded,
-                                   three_workers()));
+                                   &pool));
         assert_true(alone.min == -4095.5F && alone.max == 8192.5F);
         assert_memory_equal(&alone, &threaded, sizeof alone);
         assert_int_equal(memcmp(results, others, LONG), 0);
@@ -146,5 +149,8 @@ int main(void) {
         cmocka_unit_test(bad_ranges_leave_the_output_alone),
         cmocka_unit_test(empty_arrays_need_no_buffers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    pool = pool_start(3);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    pool_stop(&pool);
+    return failures;
 }

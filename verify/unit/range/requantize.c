@@ -2,7 +2,10 @@
 #include <float.h>
 
 #include "support/json.h"
+#include "support/pool.h"
 #include "verify/unit/range/testing.h"
+
+static qnt_threads pool;
 
 enum { FIELD_LENGTH = 64 };
 
@@ -145,7 +148,7 @@ static void check_tensor(const qnt_tensor *acc, const qnt_requantization *how) {
     FOR_EACH_TIER {
         for (int threaded = 0; threaded < 2; threaded++) {
             memset(codes, INT8_MAX, n);
-            assert_ok(qnt_requantize(acc, how, codes, threaded ? three_workers() : NULL));
+            assert_ok(qnt_requantize(acc, how, codes, threaded ? &pool : NULL));
             assert_int_equal(memcmp(codes, expected, n), 0);
         }
     }
@@ -196,6 +199,30 @@ static void huge_products_saturate(void **state) {
             assert_ok(qnt_requantize_i32_u8(acc, q, COUNT(q), multipliers[m], 200));
             for (size_t i = 0; i < COUNT(q); i++)
                 assert_int_equal(q[i], i % 2 ? 255 : 0);
+        }
+    }
+}
+
+/* With and without the parameters that need a saturating add. */
+static void bias_meets_the_largest_accumulators(void **state) {
+    int32_t acc[64];
+    int8_t q[COUNT(acc)];
+    (void)state;
+    for (size_t i = 0; i < COUNT(acc); i++)
+        acc[i] = i % 2 ? INT32_MAX : INT32_MIN;
+    FOR_EACH_TIER {
+        for (int32_t form = 0; form < 8; form++) {
+            const int32_t shift = form & 1 ? -20 : -24, q31 = 1 << 30, bias = form & 2 ? INT32_MIN : -5;
+            const float multiplier = ldexpf(0.5F, shift);
+            const qnt_requantization how = {.mode = form >> 2,
+                                            .count = 1,
+                                            .multipliers = &multiplier,
+                                            .q31 = &q31,
+                                            .shifts = &shift,
+                                            .bias = &bias};
+            assert_ok(qnt_requantize(&(qnt_tensor){acc, QNT_INT32, 2, {1, COUNT(acc)}}, &how, q, NULL));
+            assert_int_equal(q[0], form & 1 ? -128 : -64);
+            assert_int_equal(q[1], form & 2 ? 0 : form & 1 ? 127 : 64);
         }
     }
 }
@@ -265,8 +292,12 @@ int main(void) {
         cmocka_unit_test(multiplier_stays_a_scale),
         cmocka_unit_test(every_channel_gets_its_parameters),
         cmocka_unit_test(huge_products_saturate),
+        cmocka_unit_test(bias_meets_the_largest_accumulators),
         cmocka_unit_test(bad_arguments_leave_the_output_alone),
         cmocka_unit_test(empty_arrays_need_no_buffers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    pool = pool_start(3);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    pool_stop(&pool);
+    return failures;
 }

@@ -31,16 +31,4 @@ static inline int32_t random_between(int32_t least, int32_t greatest) {
                      (int64_t)((next_random() >> 32) * (uint64_t)((int64_t)greatest - least + 1) >> 32));
 }
 
-/* Last task first, so that a result which depends on their order shows. */
-static inline void run_backward(void *context, size_t count, qnt_task *task, void *job) {
-    (void)context;
-    while (count--)
-        task(job, count, count % 3);
-}
-
-static inline const qnt_threads *three_workers(void) {
-    static const qnt_threads threads = {run_backward, NULL, 3};
-    return &threads;
-}
-
 #endif
