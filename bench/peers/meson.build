@@ -5,7 +5,7 @@ endif
 
 # A library's meson.build sets peer_dependencies if it finds the library. Each <family>.c or <family>.cc in
 # its folder then becomes a module, together with the folder's start file.
-foreach library : ['xnnpack', 'onednn', 'gemmlowp', 'fbgemm']
+foreach library : ['xnnpack', 'onednn', 'gemmlowp']
   peer_dependencies = []
   if fs.exists(library / 'meson.build')
     subdir(library)

@@ -37,7 +37,7 @@ def scoreboard(run, build, root):
 
 
 def test_every_job_can_be_measured_and_every_python_row_is_a_job(run, build):
-    cases = run(build / "quantkern", "bench", "--list").stdout.split()
+    cases = run(build / "quantkern", "bench", "--list").split()
     rows = {(row.job, row.size) for row in find_rows(Library(build))}
     assert {job for job, _ in rows} <= {job.name for job in JOBS}
     for job, size in cells():
@@ -139,13 +139,13 @@ def test_manual_shows_committed_figures(root):
 
 
 def test_a_filter_that_matches_nothing_is_an_error(scoreboard):
-    assert "no job matches 'quantise'" in scoreboard("--filter", "quantise", status=2).stderr
+    assert "no job matches 'quantise'" in scoreboard("--filter", "quantise", status=2)
 
 
 @pytest.mark.slow
 def test_measures_one_job_beside_peers_of_both_kinds(scoreboard, tmp_path):
     path = tmp_path / "board.json"
-    assert "against ONNX Runtime" in scoreboard("--filter", "quantize/1Mi", "-o", path).stdout
+    assert "against ONNX Runtime" in scoreboard("--filter", "quantize/1Mi", "-o", path)
     board = Board.read(path)
     peers = {m.peer: m for m in board.measurements}
     assert (peers["onnxruntime"].wrong, peers["onnxruntime"].target) == (0, 3)
@@ -154,5 +154,5 @@ def test_measures_one_job_beside_peers_of_both_kinds(scoreboard, tmp_path):
 
     dataclasses.replace(board, context=board.context | {"fingerprint": "0"}).write(path)
     before = path.read_bytes()
-    assert "another machine" in scoreboard("--filter", "requantize_float/4Ki", "-o", path, status=2).stderr
+    assert "another machine" in scoreboard("--filter", "requantize_float/4Ki", "-o", path, status=2)
     assert path.read_bytes() == before

@@ -14,6 +14,5 @@ def publish(board: Board, docs: Path) -> None:
     if not marker:
         raise BoardError(f"{page}: the line {MARKER.strip()} is missing")
     chart.draw(board, docs / "scoreboard.svg")
-    page.write_text(
-        f"{introduction}{MARKER}\n![Each job's speed over its fastest peers'](scoreboard.svg)\n\n{table.markdown(board)}"
-    )
+    image = "![Each job's speed over its fastest peers'](scoreboard.svg)"
+    page.write_text(f"{introduction}{MARKER}\n{image}\n\n{table.markdown(board)}")
