@@ -91,6 +91,9 @@ static inline void _mm512_mask_storeu_epi8(void *p, uint64_t mask, __m512i value
     }
 }
 
+#undef _mm512_cvtepu8_epi16
+QNT_FILL1(_mm512_cvtepu8_epi16, __m512i, u16, __m256i, a.u8[i])
+
 #undef _mm512_stream_si512
 #define _mm512_stream_si512 _mm512_storeu_si512
 

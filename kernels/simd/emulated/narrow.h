@@ -19,8 +19,6 @@ QNT_FILL2(_mm256_srli_epi16, __m256i, u16, __m256i, int, (uint16_t)(a.u16[i] >> 
 #if QNT_ON_AVX512
 #undef _mm512_srli_epi16
 QNT_FILL2(_mm512_srli_epi16, __m512i, u16, __m512i, int, (uint16_t)(a.u16[i] >> b.i32[0]))
-#undef _mm512_cvtepu8_epi16
-QNT_FILL1(_mm512_cvtepu8_epi16, __m512i, u16, __m256i, a.u8[i])
 #endif
 
 #endif

@@ -16,8 +16,6 @@ QNT_FILL2(vpadalq_s16, int32x4_t, u32, int32x4_t, int16x8_t,
 #undef _mm512_dpbusd_epi32
 QNT_FILL3(_mm512_dpbusd_epi32, __m512i, u32, __m512i, __m512i, __m512i,
           a.u32[i] + QNT_FOUR_PRODUCTS(b.u8 + 4 * i, c.i8 + 4 * i))
-#undef _mm512_cvtepu8_epi16
-QNT_FILL1(_mm512_cvtepu8_epi16, __m512i, u16, __m256i, a.u8[i])
 #endif
 
 #endif
