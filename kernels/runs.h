@@ -76,11 +76,4 @@ QNT_INLINE vf32 TIERED(run_load)(const void *x, const TIERED(tile_run) * run, si
     return vf32_load_real(x, run->start + i + part * V_LANES, QNT_FLOAT32, count);
 }
 
-QNT_INLINE void TIERED(run_store_codes)(uint8_t *q, vint codes, size_t count) {
-    if (count < V_BYTES)
-        v_store_partial(q, codes, count);
-    else
-        v_store(q, codes);
-}
-
 #endif

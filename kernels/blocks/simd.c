@@ -57,9 +57,13 @@ QNT_INLINE vint TIERED(blocks_quantize_group)(const void *x, const TIERED(tile_r
 
 QNT_INLINE void TIERED(blocks_quantize_runs)(const void *x, uint8_t *q, qnt_tile tile, qnt_type code){
     V_FOR_EACH_IN_RUNS(tile, QNT_BY_ROW, run, i, count,
-                       TIERED(run_store_codes)(q + run.start + i,
-                                               TIERED(blocks_quantize_group)(x, &run, i, count, code),
-                                               count))}
+                       {
+                           const vint codes = TIERED(blocks_quantize_group)(x, &run, i, count, code);
+                           if (count < V_BYTES)
+                               v_store_partial(q + run.start + i, codes, count);
+                           else
+                               v_store(q + run.start + i, codes);
+                       })}
 
 /* Each call sees different constants, and so compiles to its own loop. */
 QNT_INLINE void TIERED(blocks_quantize)(const void *x, uint8_t *q, qnt_tile tile, qnt_type code) {

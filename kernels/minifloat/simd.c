@@ -20,41 +20,67 @@ QNT_INLINE vint TIERED(minifloat_encode_magnitude)(vf32 t, qnt_minifloat format)
     return vi32_weigh_halves(sum, (int16_t)(1 << spare), (int16_t)(1 << (spare + mantissa - 7)));
 }
 
-/* A saturating pack keeps each float's sign. */
-QNT_INLINE vint TIERED(minifloat_signed_pair)(const vint codes[2], const vf32 t[2], qnt_minifloat format) {
+/* Unless `nans`, there are none. */
+QNT_INLINE vint TIERED(minifloat_encode_pair)(vf32 first, vf32 second, qnt_minifloat format, bool nans) {
+    vf32 t[2] = {first, second};
+    vint codes[2];
+    for (size_t k = 0; k < 2; k++) {
+        codes[k] = TIERED(minifloat_encode_magnitude)(t[k], format);
+        if (nans) {
+            codes[k] = vi32_select(vf32_equal(t[k], t[k]), codes[k],
+                                   vi32_set(format.nan_code << (16 - qnt_minifloat_bits(format))));
+            t[k] = vf32_zero_nan(t[k]);
+        }
+    }
+    /* A saturating pack keeps each float's sign. */
     const vint signs = v_and(vi16_pack(vf32_bits(t[0]), vf32_bits(t[1])), vi16_set(INT16_MIN));
     return vu16_shift_right(v_or(vi16_pack(codes[0], codes[1]), signs), 16 - qnt_minifloat_bits(format));
 }
 
-QNT_INLINE vint TIERED(minifloat_quantize_group)(const void *x, const TIERED(tile_run) * run, size_t i,
-                                                 size_t count, qnt_minifloat format) {
-    vf32 t[4];
-    vint codes[4];
+QNT_INLINE vint TIERED(minifloat_encode_group)(const vf32 t[4], qnt_minifloat format) {
+    if (vmask_any(vmask_or(vf32_either_nan(t[0], t[1]), vf32_either_nan(t[2], t[3]))))
+        return vu8_pack(TIERED(minifloat_encode_pair)(t[0], t[1], format, true),
+                        TIERED(minifloat_encode_pair)(t[2], t[3], format, true));
+    return vu8_pack(TIERED(minifloat_encode_pair)(t[0], t[1], format, false),
+                    TIERED(minifloat_encode_pair)(t[2], t[3], format, false));
+}
+
+/* A whole group that is divided but not yet encoded. Encoding it beside the next group's divisions keeps its
+ * operations from filling the scheduler while they wait. */
+typedef struct TIERED(minifloat_pending) {
+    vf32 quotients[4];
+    uint8_t *target;
+} TIERED(minifloat_pending);
+
+QNT_INLINE void TIERED(minifloat_quantize_group)(const void *x, uint8_t *q, const TIERED(tile_run) * run,
+                                                 size_t i, size_t count, TIERED(minifloat_pending) * pending,
+                                                 qnt_minifloat format) {
+    uint8_t *target = q + run->start + i;
+    vf32 quotients[4];
     for (size_t part = 0; part < 4; part++) {
         const size_t lanes = TIERED(run_part_count)(count, part);
-        t[part] = lanes ? vf32_div(TIERED(run_load)(x, run, i, part, lanes),
-                                   TIERED(run_params)(run, i, part, lanes).scale)
-                        : vf32_set(0);
-        codes[part] = TIERED(minifloat_encode_magnitude)(t[part], format);
+        quotients[part] = lanes ? vf32_div(TIERED(run_load)(x, run, i, part, lanes),
+                                           TIERED(run_params)(run, i, part, lanes).scale)
+                                : vf32_set(0);
     }
-    if (vmask_any(vmask_or(vf32_either_nan(t[0], t[1]), vf32_either_nan(t[2], t[3])))) {
-        const vint nan = vi32_set(format.nan_code << (16 - qnt_minifloat_bits(format)));
-        for (size_t part = 0; part < 4; part++) {
-            codes[part] = vi32_select(vf32_equal(t[part], t[part]), codes[part], nan);
-            t[part] = vf32_zero_nan(t[part]);
-        }
+    if (count < V_BYTES) {
+        v_store_partial(target, TIERED(minifloat_encode_group)(quotients, format), count);
+    } else {
+        v_store(pending->target, TIERED(minifloat_encode_group)(pending->quotients, format));
+        for (size_t part = 0; part < 4; part++)
+            pending->quotients[part] = quotients[part];
+        pending->target = target;
     }
-    return vu8_pack(TIERED(minifloat_signed_pair)(codes, t, format),
-                    TIERED(minifloat_signed_pair)(codes + 2, t + 2, format));
 }
 
 QNT_INLINE void TIERED(minifloat_quantize)(const void *x, uint8_t *q, qnt_tile tile, qnt_layout layout,
                                            qnt_minifloat format) {
+    uint8_t discarded[V_BYTES];
+    TIERED(minifloat_pending) pending = {.target = discarded};
     tile.zero_points = NULL;
     V_FOR_EACH_IN_RUNS(tile, layout, run, i, count,
-                       TIERED(run_store_codes)(q + run.start + i,
-                                               TIERED(minifloat_quantize_group)(x, &run, i, count, format),
-                                               count))
+                       TIERED(minifloat_quantize_group)(x, q, &run, i, count, &pending, format))
+    v_store(pending.target, TIERED(minifloat_encode_group)(pending.quotients, format));
 }
 
 /* Half a vector of codes as float16. e5m2 is its high byte, and holds every e2m1 value. e4m3 gets there by

@@ -1,15 +1,6 @@
 #include "kernels/pack/kernels.h"
 #include "kernels/simd/narrow.h"
 
-/* Halves two vectors of bytes by joining neighbours, each of which holds a field of `bits`. */
-QNT_INLINE vint TIERED(pack_join)(vint first, vint second, int bits) {
-    const vint fields = vi8_set((int8_t)((1 << bits) - 1)), low_bytes = vi16_set(0xFF);
-    first = v_and(first, fields);
-    second = v_and(second, fields);
-    return vu8_narrow_16(v_and(v_or(first, vu32_shift_right(first, 8 - bits)), low_bytes),
-                         v_and(v_or(second, vu32_shift_right(second, 8 - bits)), low_bytes));
-}
-
 /* The `count` codes that fill one vector, or fewer. */
 QNT_INLINE vint TIERED(pack_vector)(const uint8_t *codes, size_t count, int bits) {
     vint parts[4];
@@ -17,8 +8,11 @@ QNT_INLINE vint TIERED(pack_vector)(const uint8_t *codes, size_t count, int bits
         parts[part] = i + V_BYTES <= count ? v_load(codes + i)
                       : i < count          ? v_load_partial(codes + i, count - i)
                                            : vi32_set(0);
-    const vint joined = TIERED(pack_join)(parts[0], parts[1], bits);
-    return bits == 4 ? joined : TIERED(pack_join)(joined, TIERED(pack_join)(parts[2], parts[3], 2), 4);
+    const vint fields = vi8_set((int8_t)((1 << bits) - 1));
+    const vint joined = vu8_join_pairs(v_and(parts[0], fields), v_and(parts[1], fields), bits);
+    return bits == 4 ? joined
+                     : vu8_join_pairs(joined,
+                                      vu8_join_pairs(v_and(parts[2], fields), v_and(parts[3], fields), 2), 4);
 }
 
 QNT_INLINE void TIERED(pack)(const uint8_t *codes, uint8_t *packed, size_t n, int bits) {
