@@ -5,8 +5,8 @@
 typedef long long NAMED(vector) __attribute__((vector_size(WIDTH), may_alias));
 
 /* Volatile accesses leave nothing to compute and nothing for the compiler to remove. */
-TARGET static inline __attribute__((always_inline)) void
-NAMED(step)(const uint8_t *input, uint8_t *output, size_t reads, size_t writes, bool bypass) {
+TARGET QNT_INLINE void NAMED(step)(const uint8_t *input, uint8_t *output, size_t reads, size_t writes,
+                                   bool bypass) {
     const NAMED(vector) value = {0x0123456789ABCDEF, 1};
 #pragma GCC unroll 64
     for (size_t at = 0; at < reads * LINE; at += WIDTH) {
@@ -22,10 +22,8 @@ NAMED(step)(const uint8_t *input, uint8_t *output, size_t reads, size_t writes, 
     }
 }
 
-TARGET static inline __attribute__((always_inline)) void NAMED(sweep)(const uint8_t *input, uint8_t *output,
-                                                                      size_t steps, size_t streams,
-                                                                      size_t reads, size_t writes,
-                                                                      bool bypass) {
+TARGET QNT_INLINE void NAMED(sweep)(const uint8_t *input, uint8_t *output, size_t steps, size_t streams,
+                                    size_t reads, size_t writes, bool bypass) {
     /* An odd distance keeps the streams on different cache sets. */
     const size_t share = streams > 1 && steps > 2 * streams ? (steps / streams - 1) | 1 : 0;
     for (size_t i = 0; i < share; i++) {
