@@ -3,7 +3,6 @@
 from ctypes import byref, c_size_t
 
 import numpy as np
-
 from bindings.core import Encoding, Granularity, Tensor, Type
 
 

@@ -1,10 +1,12 @@
-"""Packed integers, blocks, minifloats, MX and ggml's formats against outside oracles, on every native tier."""
+"""Packed integers, blocks, minifloats, MX and ggml against outside oracles, on every native tier."""
 
 import gguf
 import ml_dtypes
 import numpy as np
 import onnxruntime
 import pytest
+from bindings.core import Scheme
+from bindings.library import Library
 from lowbit import (
     assert_same_floats,
     dequantize,
@@ -16,9 +18,6 @@ from lowbit import (
     spread,
 )
 from onnx import TensorProto, helper, numpy_helper
-
-from bindings.core import Scheme
-from bindings.library import Library
 
 # Overflow, underflow and NaN are part of what is compared.
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -1,4 +1,4 @@
-"""float8 beside PyTorch's casts, which take no scale: ours divides by a scale of 1 and gives the same codes."""
+"""float8 beside PyTorch's casts. They take no scale; ours divides by 1, and gives the same codes."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -38,8 +38,6 @@ QNT_FILL2(_mm512_cvtps_ph, __m256i, u16, __m512, int, qnt_f16_from_f32(a.f32[i])
 QNT_FILL1(_mm512_cvtepi8_epi32, __m512i, i32, __m128i, a.i8[i])
 #undef _mm512_cvtepu8_epi32
 QNT_FILL1(_mm512_cvtepu8_epi32, __m512i, i32, __m128i, a.u8[i])
-#undef _mm512_cvtepu8_epi16
-QNT_FILL1(_mm512_cvtepu8_epi16, __m512i, u16, __m256i, a.u8[i])
 #undef _mm512_cvtepi16_epi32
 QNT_FILL1(_mm512_cvtepi16_epi32, __m512i, i32, __m256i, a.i16[i])
 #undef _mm512_cvtepu16_epi32
