@@ -64,11 +64,24 @@ bool input_open(input_file *input, const char *path, failure *why) {
     return failed_in(why, "%s", path);
 }
 
-void input_release(const input_file *input, const void *part, size_t size) {
-    if (!input->mapped || size == 0)
-        return;
+static void advise(const void *part, size_t size, int advice) {
     const size_t lead = (uintptr_t)part % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)part - lead, lead + size, MADV_DONTNEED);
+    madvise((void *)((uintptr_t)part - lead), lead + size, advice);
+}
+
+void input_prepare(const void *part, size_t size) {
+#ifdef MADV_POPULATE_READ
+    enum { WORTH_A_CALL = 1 << 17 };
+    if (size >= WORTH_A_CALL)
+        advise(part, size, MADV_POPULATE_READ);
+#else
+    (void)part, (void)size;
+#endif
+}
+
+void input_release(const input_file *input, const void *part, size_t size) {
+    if (input->mapped && size > 0)
+        advise(part, size, MADV_DONTNEED);
 }
 
 void input_close(input_file *input) {

@@ -14,6 +14,9 @@ typedef struct input_file {
 /* A failure names the path. */
 bool input_open(input_file *input, const char *path, failure *why);
 
+/* Maps the pages of memory that is about to be read in one call, not one fault at a time. */
+void input_prepare(const void *part, size_t size);
+
 /* Gives back the memory behind part of `bytes`. The part stays readable. */
 void input_release(const input_file *input, const void *part, size_t size);
 

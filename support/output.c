@@ -12,7 +12,7 @@ struct output_file {
     char *path;      /* as the user gave it */
     char *target;    /* with links followed */
     char *temporary; /* NULL unless such a file exists */
-    bool replaces;
+    bool syncs;
     FILE *stream;
     output_file *next;
 };
@@ -93,7 +93,7 @@ static int open_descriptor(output_file *output) {
         return open(output->path, O_WRONLY | O_CLOEXEC);
     if (exists && access(output->path, W_OK) != 0)
         return -1;
-    output->replaces = exists;
+    output->syncs = exists;
     output->target = exists ? realpath(output->path, NULL) : strdup(output->path);
     if (!output->target)
         return -1;
@@ -163,13 +163,15 @@ bool output_reserve(output_file *output, uint64_t size, failure *why) {
     return true;
 }
 
+void output_skip_sync(output_file *output) { output->syncs = false; }
+
 static bool finish_writing(output_file *output, failure *why) {
     if (fflush(output->stream) != 0)
         return cannot_write(output, why);
     if (ferror(output->stream))
         return failed(why, "%s: cannot write all of the file", output->path);
     /* Only an old file can be lost to a power cut, so only then is the disk waited for. */
-    if (output->replaces && fsync(fileno(output->stream)) != 0 && errno != EINVAL)
+    if (output->syncs && fsync(fileno(output->stream)) != 0 && errno != EINVAL)
         return cannot_write(output, why);
     const bool closed = fclose(output->stream) == 0;
     output->stream = NULL;

@@ -24,6 +24,10 @@ bool output_write_at(output_file *output, uint64_t offset, const void *bytes, si
 /* Claims the disk space for a file of `size` bytes, where the system can, so that a full disk shows early. */
 bool output_reserve(output_file *output, uint64_t size, failure *why);
 
+/* Replacing a file waits for the disk, so that a power cut leaves the old one or the new. This drops the
+ * wait, for a large file that can be made again. */
+void output_skip_sync(output_file *output);
+
 /* Puts the file in place. The handle is gone afterwards, whatever the result. */
 bool output_commit(output_file *output, failure *why);
 

@@ -83,6 +83,11 @@ static size_t show(FILE *stream, const char *text) {
     size_t unwritten = 0;
     for (size_t at = 0; at < size;) {
         uint32_t character = (unsigned char)text[at];
+        if (character >= ' ' && character <= '~') {
+            columns++;
+            at++;
+            continue;
+        }
         const size_t length = utf8_decode(text + at, size - at, &character);
         if (length > 0 && !steers_terminal(character)) {
             columns += columns_of(character);

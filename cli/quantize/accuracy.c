@@ -45,11 +45,13 @@ static bool is_sound(double sum_of_squares, double largest) {
 
 /* `count` is a multiple of STRIDE, and at most SPAN. False if float32 could not hold the sums, which is also
  * how NaNs and infinities show. */
-static bool measure_in_float32(const void *values, const float *restored, size_t count, accuracy *result) {
+static bool measure_in_float32(const void *values, const float *restored, size_t count, uintptr_t upcoming,
+                               accuracy *result) {
     _Alignas(64) float errors[SPAN];
     lanes signal[STREAMS] = {0};
     lanes noise[STREAMS] = {0};
     for (size_t i = 0; i < count; i += STRIDE) {
+        __builtin_prefetch((const void *)(upcoming + i * sizeof(float)), 0, 2);
         for (size_t stream = 0; stream < STREAMS; stream++) {
             const lanes value = load_lanes(values, i + stream * LANES);
             const lanes error = value - load_lanes(restored, i + stream * LANES);
@@ -69,14 +71,15 @@ static bool measure_in_float32(const void *values, const float *restored, size_t
            is_sound(result->signal, -result->min > result->max ? -result->min : result->max);
 }
 
-accuracy accuracy_measure(const void *values, const float *restored, size_t count) {
+accuracy accuracy_measure(const void *values, const float *restored, size_t count, const void *upcoming) {
     accuracy total = {0};
     for (size_t done = 0, step; done < count; done += step) {
         const size_t whole_strides = qnt_min_size(count - done, SPAN) / STRIDE * STRIDE;
         const void *span = qnt_source_at(values, done, QNT_FLOAT32);
         step = whole_strides ? whole_strides : count - done;
         accuracy part;
-        if (!whole_strides || !measure_in_float32(span, restored + done, step, &part))
+        if (!whole_strides || !measure_in_float32(span, restored + done, step,
+                                                  (uintptr_t)upcoming + done * sizeof(float), &part))
             part = measure_in_float64(span, restored + done, step);
         accuracy_add(&total, &part);
     }

@@ -14,8 +14,9 @@ typedef struct accuracy {
 } accuracy;
 
 /* Fills all but `clipped`. Both arrays hold float32; `values` may have any alignment. The same input gives
- * the same bits on every CPU. */
-accuracy accuracy_measure(const void *values, const float *restored, size_t count);
+ * the same bits on every CPU. The memory from `upcoming` on, which need not exist, is fetched into the cache
+ * meanwhile. */
+accuracy accuracy_measure(const void *values, const float *restored, size_t count, const void *upcoming);
 
 void accuracy_add(accuracy *total, const accuracy *part);
 

@@ -38,17 +38,24 @@ static void find_reach(const encoded_piece *encoded, size_t groups, const reach 
     }
 }
 
-static inline bool is_outside(float value, float low, float high) {
-    return ((value < low) | (value > high)) & (fabsf(value) <= FLT_MAX);
+static inline uint32_t is_outside(float value, float low, float high) {
+    const uint32_t below = value < low;
+    const uint32_t above = value > high;
+    return (below | above) & (uint32_t)(fabsf(value) <= FLT_MAX);
 }
 
 /* Values that share a group if `stride` is 0, or have one each if it is 1. */
 static inline size_t count_outside(const void *values, size_t count, const reach *bounds, size_t group,
                                    size_t stride) {
+    const float *lows = bounds->lows + group;
+    const float *highs = bounds->highs + group;
     size_t outside = 0;
-    for (size_t i = 0; i < count; i++)
-        outside += is_outside(qnt_load_f32(values, i), bounds->lows[group + i * stride],
-                              bounds->highs[group + i * stride]);
+    for (size_t i = 0; i < count;) {
+        uint32_t some = 0; /* a counter as narrow as the values vectorises far better */
+        for (const size_t end = i + qnt_min_size(count - i, UINT32_MAX); i < end; i++)
+            some += is_outside(qnt_load_f32(values, i), lows[i * stride], highs[i * stride]);
+        outside += some;
+    }
     return outside;
 }
 

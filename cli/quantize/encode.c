@@ -85,7 +85,9 @@ static bool measure_piece(const encoder *state, const encoded_piece *encoded, cr
                                   part->group_count, QNT_FLOAT32, restored, NULL),
                    why))
         return false;
-    accuracy result = accuracy_measure(encoded->values, restored, part->count);
+    accuracy result =
+        accuracy_measure(encoded->values, restored, part->count,
+                         qnt_source_at(state->x->data, part->first + part->count, state->x->type));
     if (state->may_clip && !count_clipped(encoded, member, &result.clipped, why))
         return false;
     accuracy_add(total, &result);
@@ -133,6 +135,8 @@ static bool encode_task(void *context, size_t task, crew *member, failure *why) 
     uint8_t *codes = crew_scratch(member, SCRATCH_OUTPUT, storage_size(written, run.count), why);
     if (!codes)
         return false;
+    input_prepare(qnt_source_at(state->x->data, run.first, state->x->type),
+                  storage_size(state->x->type, run.count));
     accuracy total = {0};
     for (size_t index = run.begin; index < run.end; index++) {
         const piece part = piece_at(&state->grid, index);

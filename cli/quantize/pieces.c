@@ -4,7 +4,7 @@
 
 /* A piece's reals, codes and restored reals fit the L2 cache together. A task is long enough that the cost
  * of its write is that of the bytes, not of the call. */
-enum { PIECE_ELEMENTS = 1 << 15, TASK_ELEMENTS = 1 << 18 };
+enum { PIECE_ELEMENTS = 1 << 14, TASK_ELEMENTS = 1 << 18 };
 
 size_t storage_size(qnt_type type, size_t count) {
     size_t size = 0;

@@ -127,8 +127,12 @@ bool checkpoint_open(checkpoint *model, const char *path, failure *why) {
     input_file input;
     if (!input_open(&input, path, why))
         return false;
-    const bool ok = looks_like_json(&input) ? open_shards(model, &input, why) || failed_in(why, "%s", path)
-                                            : open_single(model, &input, why);
+    /* Text under such a name that is not JSON gets the JSON parser's account of why. */
+    const bool meant_as_json =
+        path_has_suffix(path, ".json") && !memchr(input.bytes, 0, input.size < 16 ? input.size : 16);
+    const bool ok = looks_like_json(&input) || meant_as_json
+                        ? open_shards(model, &input, why) || failed_in(why, "%s", path)
+                        : open_single(model, &input, why);
     input_close(&input);
     return ok;
 }

@@ -48,15 +48,19 @@ static size_t stem_length(const char *index_path) {
     return strlen(index_path);
 }
 
+static bool replaces_input(const destination *target, const char *path) {
+    for (size_t i = 0; i < target->source->shard_count; i++)
+        if (paths_are_one_file(path, target->source->shards[i]->path))
+            return true;
+    return false;
+}
+
 /* The user named the index, not the shards: those may replace the input's only along with its index. */
 static bool spares_input(const destination *target, const char *shard_path, failure *why) {
-    if (paths_are_one_file(target->index_path, target->source->path))
-        return true;
-    for (size_t i = 0; i < target->source->shard_count; i++)
-        if (paths_are_one_file(shard_path, target->source->shards[i]->path))
-            return failed(why, "%s: its shard %s would replace one of the input's; choose another name",
-                          target->index_path, shard_path);
-    return true;
+    return paths_are_one_file(target->index_path, target->source->path) ||
+           !replaces_input(target, shard_path) ||
+           failed(why, "%s: its shard %s would replace one of the input's; choose another name",
+                  target->index_path, shard_path);
 }
 
 static bool plan_shards(destination *target, const char *path, failure *why) {
@@ -160,6 +164,8 @@ static bool begin_file(destination *target, size_t number, failure *why) {
     output_file *output = target->outputs[number] = output_open(file->path, why);
     if (!output)
         return false;
+    if (!replaces_input(target, file->path))
+        output_skip_sync(output);
     assert(!target->is_npy || file->slot_count == 1);
     if (target->is_npy)
         return npy_write_header(output, file->slots[0], why);

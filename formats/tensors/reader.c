@@ -1,5 +1,6 @@
 #include "formats/tensors/reader.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,7 +44,10 @@ static bool starts_with(const input_file *input, const char *magic) {
 
 /* The format has no magic number: a 64-bit length comes first, then a JSON object. */
 static bool looks_like_safetensors(const input_file *input) {
-    if (input->size <= 8)
+    size_t text = 0;
+    while (text < input->size && text < 8 && (isprint(input->bytes[text]) || isspace(input->bytes[text])))
+        text++;
+    if (input->size <= 8 || text == 8)
         return false;
     const uint8_t first = input->bytes[8];
     const bool spaced = first == ' ' || first == '\n' || first == '\r' || first == '\t';

@@ -34,39 +34,93 @@ static bool parse_entry(const json_t *fields, size_t data_size, tensor_entry *en
            parse_offsets(json_object_get(fields, "data_offsets"), data_size, entry, why);
 }
 
-static bool take_metadata(tensor_file *file, json_t *header, failure *why) {
-    json_t *metadata = json_object_get(header, SAFETENSORS_METADATA);
-    if (metadata && !json_is_null(metadata)) {
-        if (!json_is_object(metadata))
-            return failed(why, SAFETENSORS_METADATA " is not an object");
-        const char *key;
-        json_t *value;
-        json_object_foreach(metadata, key, value) {
-            if (!json_is_string(value))
-                return failed(why, "the metadata entry '%s' is not a string", key);
-        }
-        file->metadata = json_incref(metadata);
+static bool take_metadata(tensor_file *file, json_t *metadata, failure *why) {
+    if (json_is_null(metadata))
+        return true;
+    if (!json_is_object(metadata) || file->metadata)
+        return failed(why, SAFETENSORS_METADATA " is not one object");
+    const char *key;
+    json_t *value;
+    json_object_foreach(metadata, key, value) {
+        if (!json_is_string(value))
+            return failed(why, "the metadata entry '%s' is not a string", key);
     }
-    json_object_del(header, SAFETENSORS_METADATA);
+    file->metadata = json_incref(metadata);
     return true;
 }
 
-static bool parse_entries(tensor_file *file, json_t *header, size_t data_size, failure *why) {
-    if (!json_is_object(header))
-        return failed(why, "the safetensors header is not a JSON object");
-    if (!take_metadata(file, header, why) || !allocate_entries(file, json_object_size(header), why))
-        return false;
-    tensor_entry *entry = file->entries;
-    const char *name;
-    json_t *fields;
-    json_object_foreach(header, name, fields) {
-        entry->name = strdup(name);
-        if (!entry->name)
+static bool add_entry(tensor_file *file, const char *name, const json_t *fields, size_t data_size,
+                      failure *why) {
+    const size_t count = file->count;
+    if ((count & (count - 1)) == 0) { /* the capacity is a power of two */
+        tensor_entry *entries = realloc(file->entries, (count ? 2 * count : 1) * sizeof *entries);
+        if (!entries)
             return failed_memory(why);
-        if (!parse_entry(fields, data_size, entry++, why))
-            return failed_in(why, "tensor '%s'", name);
+        file->entries = entries;
     }
-    return true;
+    tensor_entry *entry = &file->entries[file->count++];
+    *entry = (tensor_entry){.name = strdup(name)};
+    if (!entry->name)
+        return failed_memory(why);
+    return parse_entry(fields, data_size, entry, why) || failed_in(why, "tensor '%s'", name);
+}
+
+/* The header's members are parsed one by one, since a tree of them all takes ten times the header's size. */
+typedef struct header_scan {
+    const char *text;
+    size_t at, size;
+} header_scan;
+
+static bool not_json(size_t position, const char *cause, failure *why) {
+    return failed(why, "the safetensors header is not valid JSON: byte %zu: %s", position, cause);
+}
+
+static void skip_space(header_scan *scan) {
+    while (scan->at < scan->size && scan->text[scan->at] && strchr(" \t\r\n", scan->text[scan->at]))
+        scan->at++;
+}
+
+static bool take(header_scan *scan, char mark) {
+    skip_space(scan);
+    const bool found = scan->at < scan->size && scan->text[scan->at] == mark;
+    scan->at += found;
+    return found;
+}
+
+static bool take_value(header_scan *scan, json_t **value, failure *why) {
+    json_error_t error;
+    *value = json_loadb(scan->text + scan->at, scan->size - scan->at,
+                        JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
+    scan->at += (size_t)error.position;
+    return *value || not_json(scan->at, error.text, why);
+}
+
+static bool parse_member(tensor_file *file, header_scan *scan, size_t data_size, failure *why) {
+    json_t *key;
+    json_t *value = NULL;
+    bool ok =
+        take_value(scan, &key, why) &&
+        ((json_is_string(key) && take(scan, ':')) || not_json(scan->at, "a name and ':' expected", why)) &&
+        take_value(scan, &value, why);
+    const char *name = json_string_value(key);
+    ok = ok && (strcmp(name, SAFETENSORS_METADATA) == 0 ? take_metadata(file, value, why)
+                                                        : add_entry(file, name, value, data_size, why));
+    json_decref(key);
+    json_decref(value);
+    return ok;
+}
+
+static bool parse_header(tensor_file *file, header_scan *scan, size_t data_size, failure *why) {
+    if (!take(scan, '{'))
+        return failed(why, "the safetensors header is not a JSON object");
+    for (bool first = true; !take(scan, '}'); first = false) {
+        if (!first && !take(scan, ','))
+            return not_json(scan->at, "',' or '}' expected", why);
+        if (!parse_member(file, scan, data_size, why))
+            return false;
+    }
+    skip_space(scan);
+    return scan->at == scan->size || not_json(scan->at, "text follows the object", why);
 }
 
 static int compare_places(const void *left, const void *right) {
@@ -102,13 +156,7 @@ bool safetensors_parse(tensor_file *file, failure *why) {
     const size_t data_start = sizeof length + (size_t)length;
     if (data_start > file->input.size)
         return failed(why, "truncated inside the safetensors header");
-    json_error_t error;
-    json_t *header = json_loadb((const char *)file->input.bytes + sizeof length, (size_t)length,
-                                JSON_REJECT_DUPLICATES, &error);
-    if (!header)
-        return failed(why, "the safetensors header is not valid JSON: byte %d: %s", error.position,
-                      error.text);
-    const bool ok = parse_entries(file, header, file->input.size - data_start, why);
-    json_decref(header);
-    return ok && place_entries(file, data_start, why);
+    header_scan scan = {(const char *)file->input.bytes + sizeof length, 0, (size_t)length};
+    return allocate_entries(file, 0, why) && parse_header(file, &scan, file->input.size - data_start, why) &&
+           place_entries(file, data_start, why);
 }

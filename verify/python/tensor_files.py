@@ -71,7 +71,9 @@ def weights(*shape, seed=0):
     random = np.random.default_rng(seed)
     x = random.standard_normal(shape, np.float32) + np.float32(0.3)
     for axis, extent in enumerate(shape):
-        x *= random.uniform(0.2, 2, [extent if i == axis else 1 for i in range(len(shape))]).astype(np.float32)
+        x *= random.uniform(0.2, 2, [extent if i == axis else 1 for i in range(len(shape))]).astype(
+            np.float32
+        )
     return x
 
 

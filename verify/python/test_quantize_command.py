@@ -78,7 +78,11 @@ def test_a_second_pass_takes_what_the_first_left(run, tmp_path):
     run("quantize q -o q --exclude embed --type int16")
     run("dequantize q -o back")
     codes = load(tmp_path / "q")
-    assert [codes[name].dtype for name in ["embed", "embed_scale", "head.weight"]] == ["int8", "float32", "int16"]
+    assert [codes[name].dtype for name in ["embed", "embed_scale", "head.weight"]] == [
+        "int8",
+        "float32",
+        "int16",
+    ]
     assert set(load(tmp_path / "back")) == set(MODEL)
 
 
@@ -114,7 +118,10 @@ def test_scales_and_zero_points_from_files(run, tmp_path):
     run("quantize x.npy -o q.npy --type int32 --axis -1 --scale s.npy --zero-point z.npy")
     expected = integer_codes(MODEL["embed"], scales.astype(np.float32), zero_points, -(2**31), 2**31 - 1)
     assert_same(np.load(tmp_path / "q.npy"), expected.astype(np.int32))
-    assert "holds 4 values, but its shape [6,4] needs 6" in run("quantize x.npy -o q --axis 0 --scale s.npy", 2).stderr
+    assert (
+        "holds 4 values, but its shape [6,4] needs 6"
+        in run("quantize x.npy -o q --axis 0 --scale s.npy", 2).stderr
+    )
 
 
 def test_npy_output_reports_the_scales_that_it_cannot_hold(run, report, tmp_path):
@@ -157,7 +164,10 @@ def test_report_states_the_error(run, report, tmp_path, groups, magnitude):
     assert fields["sqnr_db"] == pytest.approx(10 * np.log10((values**2).sum() / (errors**2).sum()), abs=1e-4)
     assert fields["max_error"] == pytest.approx(np.abs(errors).max(), rel=1e-6, abs=0)
     assert fields["clipped"] == pytest.approx(np.mean((unclamped < -128) | (unclamped > 127)), rel=1e-3)
-    assert (fields["bytes_in"], fields["bytes_out"]) == (x.nbytes, sum(t.nbytes for t in load(tmp_path / "q").values()))
+    assert (fields["bytes_in"], fields["bytes_out"]) == (
+        x.nbytes,
+        sum(t.nbytes for t in load(tmp_path / "q").values()),
+    )
 
 
 def test_table_keeps_names_from_steering_the_terminal(run, tmp_path):
@@ -173,7 +183,9 @@ def test_dry_run_reports_the_same_and_writes_nothing(report, tmp_path):
 
 
 def test_threads_and_tiers_change_no_bit(quantkern, tmp_path):
-    save(tmp_path / "w", {"large": weights(1100, 1000), **{f"small{i}": weights(40, 30 + i) for i in range(9)}})
+    save(
+        tmp_path / "w", {"large": weights(1100, 1000), **{f"small{i}": weights(40, 30 + i) for i in range(9)}}
+    )
     results = set()
     for threads, tier in [(1, "scalar"), (2, None), (5, None)]:
         line = f"quantize w -o q --axis 1 --json --threads {threads}"
@@ -199,7 +211,9 @@ def test_the_first_tensor_without_a_finite_value_is_named(run, tmp_path, options
     assert "no finite value" in message
 
 
-@pytest.mark.parametrize("method", ["percentile --percentile 99", "entropy", "mse", "percentile --rule nearest"])
+@pytest.mark.parametrize(
+    "method", ["percentile --percentile 99", "entropy", "mse", "percentile --rule nearest"]
+)
 @pytest.mark.parametrize("options", ["--type int8", "--type uint8 --axis 1"])
 def test_a_method_gives_what_its_table_gives(run, tmp_path, method, options):
     np.save(tmp_path / "w.npy", weights(20000, 3) ** 3)

@@ -45,7 +45,9 @@ def test_full_disk(build, folder):
     if subprocess.run([*private, mount], cwd=folder, capture_output=True, check=False).returncode != 0:
         pytest.skip("this system allows no private mounts; test_file_size_limit takes the same path")
     script = f'{mount} && printf old >out/old; "$0" quantize quantize.in -o out/old; echo $?; ls -A out; cat out/old'
-    done = subprocess.run([*private, script, build / "quantkern"], cwd=folder, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [*private, script, build / "quantkern"], cwd=folder, capture_output=True, text=True, check=True
+    )
     assert "out/old: cannot write: No space left on device" in done.stderr
     assert done.stdout.split() == ["2", "old", "old"]
 
@@ -67,10 +69,14 @@ def test_unwritable_folder(build, folder, output):
 
 @pytest.mark.parametrize("output", ["out", "absent/q.safetensors"])
 def test_output_that_cannot_be_a_file(quantkern, folder, output):
-    assert f"{output}: cannot write" in quantkern("quantize", "quantize.in", "-o", output, status=2, cwd=folder).stderr
+    assert (
+        f"{output}: cannot write"
+        in quantkern("quantize", "quantize.in", "-o", output, status=2, cwd=folder).stderr
+    )
     assert_untouched(folder)
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_interruption(build, folder, number):
     size = 1 << 32  # all holes, and seconds of work
@@ -78,7 +84,9 @@ def test_interruption(build, folder, number):
         file.write(framed({"w": {"dtype": "F64", "shape": [size // 8], "data_offsets": [0, size]}}))
         file.truncate(file.tell() + size)
     command = [build / "quantkern", "quantize", "large", "-o", "out/old", "--threads", "2"]
-    with subprocess.Popen(command, cwd=folder, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:  # noqa: PLW1509
+    with subprocess.Popen(
+        command, cwd=folder, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+    ) as process:  # noqa: PLW1509
         while len(list((folder / "out").iterdir())) < 2 and process.poll() is None:
             time.sleep(0.002)
         process.send_signal(number)

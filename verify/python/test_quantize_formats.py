@@ -72,7 +72,9 @@ def check_integers(round_trip, x, type_name, symmetric, axis, block):
     scale, zero_point = (spread(params, x.shape, axis, block) for params in (scale, zero_point))
     codes = integer_codes(x32, scale, zero_point, qmin + symmetric, qmax)
     bits = (qmax - qmin).bit_length()
-    np.testing.assert_array_equal(unpacked(stored["w"], bits, x.shape, qmin < 0) if bits < 8 else stored["w"], codes)
+    np.testing.assert_array_equal(
+        unpacked(stored["w"], bits, x.shape, qmin < 0) if bits < 8 else stored["w"], codes
+    )
     np.testing.assert_array_equal(npy_codes, codes)
     assert stored["w"].nbytes == -(-x.size * bits // 8)
     assert_same(back, ((codes - zero_point).astype(np.float32) * scale).astype(x.dtype))
@@ -119,7 +121,9 @@ def test_minifloats(round_trip, type_name, axis, block):
 
 
 @pytest.mark.parametrize("shape", [(700, 448), (2, 40_000)], ids=str)
-@pytest.mark.parametrize(("type_name", "element"), [("mxfp8", ml_dtypes.float8_e4m3fn), ("mxfp4", ml_dtypes.float4_e2m1fn)])
+@pytest.mark.parametrize(
+    ("type_name", "element"), [("mxfp8", ml_dtypes.float8_e4m3fn), ("mxfp4", ml_dtypes.float4_e2m1fn)]
+)
 def test_microscaled(round_trip, type_name, element, shape):
     x = weights(*shape)
     stored, back, report, _ = round_trip(x, type_name)

@@ -44,7 +44,9 @@ def quantize_linear(code_type):
     return onnxruntime.InferenceSession(model.SerializeToString())
 
 
-@pytest.mark.parametrize(("options", "code_type"), [([], TensorProto.INT8), (["--type", "uint8"], TensorProto.UINT8)])
+@pytest.mark.parametrize(
+    ("options", "code_type"), [([], TensorProto.INT8), (["--type", "uint8"], TensorProto.UINT8)]
+)
 def test_resnet18_equals_onnx_runtime(quantkern, hub_file, tmp_path, options, code_type):
     source = hub_file("timm/resnet18.a1_in1k")
     quantkern("quantize", source, "-o", tmp_path / "q.safetensors", "--axis", 0, *options)
@@ -65,7 +67,18 @@ def test_resnet18_equals_onnx_runtime(quantkern, hub_file, tmp_path, options, co
 def test_every_format_restores_distilgpt2(quantkern, hub_file, tmp_path, type_name):
     source, (options, least_sqnr) = hub_file("distilbert/distilgpt2"), FORMATS[type_name]
     codes, back = tmp_path / "q", tmp_path / "back"
-    done = quantkern("quantize", source, "-o", codes, "--json", "--type", type_name, "--exclude", "*.attn.bias", *options.split())
+    done = quantkern(
+        "quantize",
+        source,
+        "-o",
+        codes,
+        "--json",
+        "--type",
+        type_name,
+        "--exclude",
+        "*.attn.bias",
+        *options.split(),
+    )
     quantkern("dequantize", codes, "-o", back)
     report = json.loads(done.stdout)
     assert report["total"]["quantized"] == 26

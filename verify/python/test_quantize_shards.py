@@ -29,7 +29,10 @@ def load_sharded(path):
     shards = {shard: load(path.parent / shard) for shard in set(index["weight_map"].values())}
     assert index["weight_map"] == {name: shard for shard, tensors in shards.items() for name in tensors}
     tensors = {name: shards[shard][name] for name, shard in index["weight_map"].items()}
-    assert index["metadata"] == {"total_size": sum(x.nbytes for x in tensors.values()), "total_parameters": 68}
+    assert index["metadata"] == {
+        "total_size": sum(x.nbytes for x in tensors.values()),
+        "total_parameters": 68,
+    }
     return tensors
 
 
@@ -51,19 +54,29 @@ def test_shards_hold_what_one_file_would(run, tmp_path, output, index):
     run("dequantize one.safetensors -o one-back.safetensors")
     run(f"quantize in/{INDEX} -o {output} --axis 0")
     run(f"dequantize {index} -o back/")
-    for sharded, single in [(index, "one.safetensors"), ("back/" + index.split("/")[1], "one-back.safetensors")]:
+    for sharded, single in [
+        (index, "one.safetensors"),
+        ("back/" + index.split("/")[1], "one-back.safetensors"),
+    ]:
         tensors, expected = load_sharded(tmp_path / sharded), load(tmp_path / single)
         assert set(tensors) == set(expected)
         for name, x in expected.items():
             assert_same(tensors[name], x)
     np.testing.assert_allclose(tensors["b"], weights(8, 4, seed=2), atol=0.03)
-    assert [metadata_of(shard) for shard in (tmp_path / "back").glob("*.safetensors")] == [{"format": "pt"}] * 2
+    assert [metadata_of(shard) for shard in (tmp_path / "back").glob("*.safetensors")] == [
+        {"format": "pt"}
+    ] * 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-be"])
 def test_index_as_editors_save_it(run, tmp_path, encoding):
     (tmp_path / "in" / INDEX).write_text("\r\n" + json.dumps({"weight_map": WEIGHT_MAP}), encoding)
     assert "2 quantized, 1 copied" in run(f"quantize in/{INDEX} --dry-run").stdout
+
+
+def test_an_index_that_is_not_json(run, tmp_path):
+    (tmp_path / "in" / INDEX).write_text("// shards\n{}")
+    assert "not valid JSON: line 1" in run(f"quantize in/{INDEX} -o out", status=2).stderr
 
 
 def test_shards_do_not_replace_those_of_another_index(run, tmp_path):

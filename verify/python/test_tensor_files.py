@@ -53,7 +53,9 @@ ARRAYS = {
 def test_npy(read, tmp_path, kind):
     np.save(tmp_path / "a.b.npy", ARRAYS[kind])
     codes = read(tmp_path / "a.b.npy")["a.b"]
-    np.testing.assert_array_equal(codes, ARRAYS[kind].astype(np.int32) * 4 if kind == "bool" else ARRAYS[kind] * 4.0)
+    np.testing.assert_array_equal(
+        codes, ARRAYS[kind].astype(np.int32) * 4 if kind == "bool" else ARRAYS[kind] * 4.0
+    )
     assert codes.shape == ARRAYS[kind].shape
 
 
@@ -136,6 +138,7 @@ def zipped(name, content):
 DAMAGED = [
     (b"", "empty"),
     (b"1.0,2.0,3.0\n", "not an .npy, .npz or .safetensors file"),
+    (b"```json\n{}", "not an .npy, .npz or .safetensors file"),
     (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
     (b'{"n_layer": 6}', "weight_map"),
     (npy_bytes(X)[:-1], "truncated"),
@@ -163,7 +166,18 @@ DAMAGED = [
     (framed({"v": entry(), "w": entry(offsets=[4, 12])}, bytes(12)), "overlaps"),
     (framed({"w": entry(offsets=[4, 12])}, bytes(12)), "gap"),
     (framed({"__metadata__": {"a": 1}, "w": entry()}, bytes(8)), "not a string"),
-    (framed(b'{"w":{},"w":{}}'), "duplicate"),
+    (framed({"v": entry(), "w": entry(offsets=[8, 16])}, bytes(16)).replace(b'"v"', b'"w"'), "two tensors"),
+    *[
+        (framed(text), "not valid JSON")
+        for text in [
+            b'{"__metadata__":null,}',
+            b'{"__metadata__":{}"w":{}}',
+            b"{1:2}",
+            b'{"w" {}}',
+            b"{}x",
+            b"{ ",
+        ]
+    ],
 ]
 
 

@@ -6,13 +6,14 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from checkpoints.runs import Job, common_options, print_table, run_in_turns
 from huggingface_hub import hf_hub_download
+
+from checkpoints.runs import Job, common_options, print_table, run_in_turns
 
 MODEL = "distilbert/distilgpt2"
 
 # The causal masks are stored as floats, and the token embedding is also the output layer.
-LEFT_OUT = ["--exclude", "*.attn.bias", "--exclude", "*.wte.*", "--exclude", "*.wpe.*"]
+LEFT_OUT = ["--exclude", "*.attn.bias", "--exclude", "*wte.weight", "--exclude", "*wpe.weight"]
 
 # GPT-2 keeps its output channels on axis 1, so blocks run along axis 0 where the format lets them.
 FORMATS = [
@@ -61,14 +62,20 @@ def main() -> None:
             timed = Job([*command, "--dry-run", "--threads", "1"], codes)
             seconds = run_in_turns({options: timed}, args.rounds)[options].seconds
             report = json.loads(run(*command, "-o", codes, "--json"))
-            weights = sum(math.prod(t["shape"]) for t in report["tensors"].values() if t["action"] == "quantized")
+            weights = sum(
+                math.prod(t["shape"]) for t in report["tensors"].values() if t["action"] == "quantized"
+            )
             perplexity = ""
             if judge:
                 restored.unlink(missing_ok=True)
                 run(args.quantkern, "dequantize", codes, "-o", restored)
                 perplexity = f"{judge.perplexity(restored):.2f}"
             total = report["total"]
-            figures = [f"{total['bits_per_weight']:.2f}", f"{total['sqnr_db']:.1f}", f"{weights / seconds / 1e9:.2f}"]
+            figures = [
+                f"{total['bits_per_weight']:.2f}",
+                f"{total['sqnr_db']:.1f}",
+                f"{weights / seconds / 1e9:.2f}",
+            ]
             rows.append([f"`{options}`", *figures, perplexity])
     print_table(["`--type`", "Bits a weight", "SQNR, dB", "10⁹ weights a second", "Perplexity"], rows)
 

@@ -37,7 +37,11 @@ def convert(source: str, target: str, with_report: bool) -> None:
             if x.ndim < 2:
                 continue
             codes, scale = quantize(x)
-            tensors |= {name: codes, f"{name}_scale": scale, f"{name}_zero_point": np.zeros_like(scale, np.int8)}
+            tensors |= {
+                name: codes,
+                f"{name}_scale": scale,
+                f"{name}_zero_point": np.zeros_like(scale, np.int8),
+            }
             if with_report:
                 print(name, describe_error(x, codes, scale))
         save_file(tensors, target, file.metadata())

@@ -40,7 +40,9 @@ def run_once(job: Job) -> Cost:
     seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise SystemExit(done.stderr.decode(errors="replace"))
-    return Cost(float(done.stdout.split()[-1]) if job.times_itself else seconds, int(done.stderr.split()[-1]) * 1024)
+    return Cost(
+        float(done.stdout.split()[-1]) if job.times_itself else seconds, int(done.stderr.split()[-1]) * 1024
+    )
 
 
 def run_in_turns(jobs: Mapping[str, Job], rounds: int) -> dict[str, Cost]:
@@ -48,7 +50,8 @@ def run_in_turns(jobs: Mapping[str, Job], rounds: int) -> dict[str, Cost]:
     costs = [{name: run_once(job) for name, job in jobs.items()} for _ in range(rounds)]
     return {
         name: Cost(
-            statistics.median(turn[name].seconds for turn in costs), max(turn[name].peak_bytes for turn in costs)
+            statistics.median(turn[name].seconds for turn in costs),
+            max(turn[name].peak_bytes for turn in costs),
         )
         for name in jobs
     }

@@ -8,9 +8,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from checkpoints.runs import Cost, Job, common_options, print_table, run_in_turns
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file, save_file
+
+from checkpoints.runs import Cost, Job, common_options, print_table, run_in_turns
 
 GROWTH = 10
 SMALL_TENSORS = 100_000
@@ -48,7 +49,12 @@ def compare_with_numpy(quantkern: Path, model: Path, folder: Path, rounds: int) 
 
     def cells(cost: Cost) -> list[str]:
         ratios = [f"{seconds / cost.seconds:.1f}×" for seconds in (with_report, codes_only)]
-        return [f"{cost.seconds:.3f}", *ratios, f"{cost.peak_bytes / MIB:.0f} MiB", f"{cost.peak_bytes / largest:.2f}"]
+        return [
+            f"{cost.seconds:.3f}",
+            *ratios,
+            f"{cost.peak_bytes / MIB:.0f} MiB",
+            f"{cost.peak_bytes / largest:.2f}",
+        ]
 
     print_table(
         ["gpt2", "Seconds", "Against NumPy", "Against codes only", "Peak memory", "In largest tensors"],
@@ -63,7 +69,8 @@ def write_repeated(source: Path, target: Path, times: int) -> None:
         data = file.read()
     entries.pop("__metadata__", None)
     header = {
-        f"{copy}.{name}": entry | {"data_offsets": [offset + copy * len(data) for offset in entry["data_offsets"]]}
+        f"{copy}.{name}": entry
+        | {"data_offsets": [offset + copy * len(data) for offset in entry["data_offsets"]]}
         for copy in range(times)
         for name, entry in entries.items()
     }
@@ -87,10 +94,17 @@ def measure_growth(quantkern: Path, model: Path, folder: Path, rounds: int) -> N
     write_small_tensors(files[2], SMALL_TENSORS // GROWTH)
     write_small_tensors(files[3], SMALL_TENSORS)
     os.sync()
-    jobs = {name: quantkern_job(quantkern, file, folder / "ours") for name, file in zip(names, files, strict=True)}
+    jobs = {
+        name: quantkern_job(quantkern, file, folder / "ours") for name, file in zip(names, files, strict=True)
+    }
     costs = list(run_in_turns(jobs, rounds).values())
     rows = [
-        [name, f"{cost.seconds:.3f}", f"{cost.seconds / costs[i - i % 2].seconds:.1f}×", f"{cost.peak_bytes / MIB:.0f} MiB"]
+        [
+            name,
+            f"{cost.seconds:.3f}",
+            f"{cost.seconds / costs[i - i % 2].seconds:.1f}×",
+            f"{cost.peak_bytes / MIB:.0f} MiB",
+        ]
         for i, (name, cost) in enumerate(zip(names, costs, strict=True))
     ]
     print_table(["Input", "Seconds", "Growth", "Peak memory"], rows)
