@@ -105,7 +105,7 @@ bench_any_function *bench_function(bench_job *job, const char *name, bench_any_f
  * copied. Peers write the job's outputs, which are then compared with the exact ones. */
 void bench_offer(bench_job *job, const char *operation, const void *problem, size_t bytes);
 
-/* If no peer does the work itself, has them quantize x to int8 beside it, as a measure of the machine. */
+/* If no peer does the work itself, has XNNPACK quantize x to int8 beside it, as a measure of the machine. */
 void bench_offer_yardstick(bench_job *job, const float *x, size_t n);
 
 typedef struct bench_family {

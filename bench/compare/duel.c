@@ -21,6 +21,10 @@ enum { MIN_ROUNDS = 3, FEW_ROUNDS = 9, MAX_ROUNDS = 101, ROW_SECONDS = 120, PAGE
 /* Nanoseconds: long beside a reading of the clock, and short beside the time between interrupts. */
 static const double slice = 12e3;
 
+/* A call this long needs no warm-up, and a few rounds of it would take most of the comparison. So once it has
+ * been checked, it gets one round in each process. */
+static bool is_slow(const duel_row *row) { return row->old_time > 1e6; }
+
 static size_t bytes_of(size_t count) { return sizeof(duel) + count * sizeof(duel_row); }
 
 duel *duel_create(size_t count) {
@@ -91,20 +95,22 @@ static double time_slice(duel *d, const bench_task *tasks, duel_side side, size_
 }
 
 /* A slow call gets extra time, since the median of very few rounds is easily upset. */
-static bool wants_round(const duel *d, size_t rounds, double start) {
+static bool wants_round(const duel *d, const duel_row *row, size_t rounds, double start) {
     const double allowed = d->nanoseconds * (rounds < FEW_ROUNDS ? 3 : 1);
-    return rounds < MIN_ROUNDS || (rounds < MAX_ROUNDS && bench_cpu_time() - start < allowed);
+    return rounds < (is_slow(row) ? 1 : MIN_ROUNDS) ||
+           (rounds < MAX_ROUNDS && bench_cpu_time() - start < allowed);
 }
 
 static void time_row(duel *d, duel_row *row, const bench_task *tasks) {
-    double duration = time_slice(d, tasks, SIDE_OLD, 1);
+    double duration = is_slow(row) ? row->old_time : time_slice(d, tasks, SIDE_OLD, 1);
+    row->old_time = duration;
     if (duration < slice)
         duration = fmin(duration, time_slice(d, tasks, SIDE_OLD, (size_t)(slice / duration) + 1));
     const size_t calls = (size_t)ceil(slice / fmax(duration, 1));
     double changes[MAX_ROUNDS], self_changes[MAX_ROUNDS], old_times[MAX_ROUNDS];
     const double start = bench_cpu_time();
     size_t rounds = 0;
-    for (; wants_round(d, rounds, start); rounds++) {
+    for (; wants_round(d, row, rounds, start); rounds++) {
         duel_side order[SIDE_COUNT];
         double times[SIDE_COUNT];
         shuffle_sides(d, order);
@@ -131,7 +137,9 @@ static bool ready_sides(duel *d, duel_row *row, bench_task *tasks) {
     bool ready = true;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         const duel_side side = d->side = order[i];
-        if (row->outcomes[side] == BENCH_READY)
+        if (row->outcomes[side] == BENCH_READY && is_slow(row))
+            bench_task_clear_outputs(&tasks[side]);
+        else if (row->outcomes[side] == BENCH_READY)
             row->outcomes[side] = bench_task_check(&tasks[side], &digests[side]);
         snprintf(row->failures[side], sizeof row->failures[side], "%.127s", tasks[side].failure);
         ready &= row->outcomes[side] == BENCH_READY;

@@ -42,6 +42,8 @@ static void repeat_peer(const void *context, size_t calls) {
 static bool enter_adapter(race *r, const bench_peer *module, const bench_adapter *adapter,
                           const uint8_t *exact, failure *why) {
     const bench_task *task = &r->tiers[0].task;
+    if (r->yardstick && strcmp(module->library, "xnnpack") != 0)
+        return true;
     if (strcmp(adapter->operation, r->yardstick ? "quantize" : task->operation) != 0)
         return true;
     if (r->peer_count == RACE_MAX_PEERS)
