@@ -12,7 +12,8 @@ HEAD = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>quantkern benchmarks</title>
 """
 
@@ -59,7 +60,7 @@ def side_by_side(runs: Sequence[Run]) -> Html:
         [
             tag(
                 "p",
-                "Each machine's latest run. These were not timed together, so they are no verdict on the code.",
+                "Each machine's latest run. They were timed apart, so this is no verdict on the code.",
             ),
             *(
                 [tag("p", f"Cases whose bits differ between these runs: {differing}.", class_="warning")]
