@@ -50,6 +50,6 @@ bench_call *set_up_observe(bench_job *job) {
 
 bench_call *set_up_search(bench_job *job) {
     bench_require(job, observe(start_observer(job)));
-    job->operations = 1;
+    job->operations = job->elements;
     return find_ranges;
 }

@@ -15,7 +15,7 @@ typedef struct observe_config {
 /* Times one more batch for an observer. */
 bench_call *set_up_observe(bench_job *job);
 
-/* Times the search of an observer that has seen one batch, in searches a second. */
+/* Times the search of an observer that has seen one batch. Each value seen counts as an operation. */
 bench_call *set_up_search(bench_job *job);
 
 #endif

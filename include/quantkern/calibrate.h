@@ -68,7 +68,8 @@ QNT_API qnt_status qnt_calibrate(const qnt_tensor *x, const qnt_calibration *cal
                                  const qnt_encoding *encoding, float *mins, float *maxs, size_t count,
                                  const qnt_threads *threads);
 
-/* Exact percentiles of the finite values, without interpolation and without changing or copying x. A
+/* Exact percentiles of the finite values, without interpolation. x is not changed, and scratch memory is
+ * typically under a tenth of its size. A
  * percentage p selects v[round(p / 100 * (n - 1))], halves going up; that is computed in float32 for up to
  * 2^24 values, and in float64 for more.
  * Errors: QNT_ERROR_OPTION unless 0 <= lower <= upper <= 100; QNT_ERROR_EMPTY. */
@@ -105,10 +106,12 @@ QNT_API const qnt_calibration *qnt_observer_calibration(const qnt_observer *obse
 typedef struct qnt_statistics {
     double min, max;        /* the method's range, before widening; +inf and -inf without finite values */
     double lowest, highest; /* the extremes, likewise */
-    double mean;            /* min/max and moving average: of the batches' means. Others: of the values */
+    double mean;            /* min/max and moving average: of the batches' means. Exact rules: of the values.
+                               Histograms: of what their bins stand for */
     uint64_t batches;       /* that had a finite value */
     uint64_t finite, non_finite;
-    uint64_t clipped; /* finite values outside [min, max]; by whole bins, unless the rule is exact */
+    uint64_t clipped; /* finite values outside [min, max]; by whole bins, unless the rule is exact.
+                         Always 0 for a moving average without `count_clipped` */
     uint64_t reserved[4];
 } qnt_statistics;
 

@@ -1,12 +1,34 @@
 #include "kernels/scalar.h"
 #include "kernels/histogram/kernels.h"
 
-size_t KERNEL(histogram_f32)(const void *x, size_t n, uint32_t *bins) {
-    size_t kept = 0;
+size_t KERNEL(histogram_f32)(const void *x, size_t n, qnt_bin_window window, uint32_t *rest,
+                             float extremes[2]) {
+    float min = INFINITY, max = -INFINITY;
+    size_t listed = 0;
     for (size_t i = 0; i < n; i++) {
         const float value = qnt_load_f32(x, i);
-        bins[kept] = qnt_f32_bits(value) >> QNT_BIN_SHIFT;
-        kept += qnt_f32_is_finite(value) & (value != 0);
+        min = value < min ? value : min;
+        max = value > max ? value : max;
+        if (value == 0)
+            continue;
+        const uint32_t bin = qnt_f32_bits(value) >> QNT_BIN_SHIFT,
+                       index = qnt_window_index(window.start, bin);
+        if (index == QNT_WINDOW_BINS)
+            rest[listed++] = bin;
+        else if (++window.counts[index] == 0)
+            rest[listed++] = QNT_WINDOW_WRAPPED + index;
     }
-    return kept;
+    extremes[0] = min + 0.0F; /* -0 becomes +0 */
+    extremes[1] = max + 0.0F;
+    return listed;
+}
+
+size_t KERNEL(histogram_bins_f32)(const void *x, size_t n, uint32_t *bins) {
+    size_t listed = 0;
+    for (size_t i = 0; i < n; i++) {
+        const float value = qnt_load_f32(x, i);
+        if (value != 0 && qnt_f32_is_finite(value))
+            bins[listed++] = qnt_f32_bits(value) >> QNT_BIN_SHIFT;
+    }
+    return listed;
 }

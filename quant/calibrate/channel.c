@@ -91,24 +91,29 @@ qnt_status qnt_channel_keep_values(qnt_channel *channel, const qnt_recipe *recip
     return QNT_OK;
 }
 
-qnt_status qnt_channel_take(qnt_channel *channel, const qnt_recipe *recipe, qnt_reals x, double *sum) {
+/* The sum would slow a histogram down, so its methods do without. */
+static qnt_status channel_take_part(qnt_channel *channel, const qnt_recipe *recipe, qnt_reals x,
+                                    qnt_summary *summary) {
     const qnt_kernels *kernels = recipe->kernels;
     const bool binned = recipe->keeping == QNT_KEEP_HISTOGRAM, doubles = x.type == QNT_FLOAT64;
-    const size_t at_once = !binned && (doubles || x.type == QNT_FLOAT32) ? x.n : QNT_REALS_AT_ONCE;
-    qnt_summary summary = {.min = INFINITY, .max = -INFINITY};
     _Alignas(64) float buffer[QNT_REALS_AT_ONCE];
-    _Alignas(64) uint32_t bins[QNT_REALS_AT_ONCE];
-    for (size_t first = 0; first < x.n; first += at_once) {
-        const qnt_reals part = qnt_reals_part(x, first, at_once);
-        const void *floats = binned || !doubles ? qnt_reals_as_f32(kernels, part, buffer) : NULL;
-        if (doubles)
-            kernels->summarize_f64(part.data, part.n, &summary);
-        else
-            kernels->summarize_f32(floats, part.n, &summary);
-        if (binned)
-            QNT_TRY(
-                qnt_histogram_count(&channel->histogram, bins, kernels->histogram_f32(floats, part.n, bins)));
-    }
+    const void *floats = binned || !doubles ? qnt_reals_as_f32(kernels, x, buffer) : NULL;
+    if (binned && recipe->calibration->method != QNT_METHOD_MOVING_AVERAGE)
+        return qnt_histogram_take(&channel->histogram, kernels, floats, x.n, summary);
+    if (doubles)
+        kernels->summarize_f64(x.data, x.n, summary);
+    else
+        kernels->summarize_f32(floats, x.n, summary);
+    return binned ? qnt_histogram_take(&channel->histogram, kernels, floats, x.n, &(qnt_summary){0}) : QNT_OK;
+}
+
+qnt_status qnt_channel_take(qnt_channel *channel, const qnt_recipe *recipe, qnt_reals x, double *sum) {
+    const bool unconverted =
+        x.type == QNT_FLOAT32 || (x.type == QNT_FLOAT64 && recipe->keeping != QNT_KEEP_HISTOGRAM);
+    const size_t at_once = unconverted ? x.n : QNT_REALS_AT_ONCE;
+    qnt_summary summary = {.min = INFINITY, .max = -INFINITY};
+    for (size_t first = 0; first < x.n; first += at_once)
+        QNT_TRY(channel_take_part(channel, recipe, qnt_reals_part(x, first, at_once), &summary));
     if (recipe->keeping >= QNT_KEEP_FLOATS)
         QNT_TRY(qnt_channel_keep_values(channel, recipe, x));
     channel_add_tally(&channel->latest, (qnt_tally){summary.min, summary.max, 0, x.n - summary.non_finite});

@@ -41,6 +41,13 @@ void qnt_distribution_free(qnt_distribution *distribution) {
     *distribution = (qnt_distribution){0};
 }
 
+double qnt_distribution_mean(const qnt_distribution *distribution) {
+    double sum = 0;
+    for (size_t i = 0; i < distribution->size; i++)
+        sum += qnt_f64_unfused((double)distribution->counts[i] * distribution->values[i]);
+    return sum / (double)distribution->total;
+}
+
 uint64_t qnt_distribution_outside(const qnt_distribution *distribution, qnt_interval range) {
     uint64_t outside = 0;
     for (size_t i = 0; i < distribution->size; i++) {

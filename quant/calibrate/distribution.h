@@ -24,6 +24,7 @@ qnt_status qnt_distribution_make(const qnt_histogram *histogram, uint64_t total,
                                  qnt_distribution *distribution);
 void qnt_distribution_free(qnt_distribution *distribution);
 
+double qnt_distribution_mean(const qnt_distribution *distribution);
 uint64_t qnt_distribution_outside(const qnt_distribution *distribution, qnt_interval range);
 
 static inline float qnt_interval_magnitude(qnt_interval range) {

@@ -4,9 +4,10 @@
 #include "quant/checks.h"
 
 enum {
-    HISTOGRAM_PAGE_BINS = 1 << (23 - QNT_BIN_SHIFT),
-    HISTOGRAM_PAGES = QNT_BINS / HISTOGRAM_PAGE_BINS,
-    HISTOGRAM_MOST_LISTED = 8192
+    HISTOGRAM_PAGES = QNT_BINS / QNT_PAGE_BINS,
+    HISTOGRAM_AT_ONCE = 4096,
+    HISTOGRAM_MOST_LISTED = 8192,
+    HISTOGRAM_FEWEST_FOR_WINDOW = 32768
 };
 
 static uint16_t *histogram_page(const qnt_histogram *histogram, size_t digit, size_t page) {
@@ -18,52 +19,27 @@ static uint16_t *histogram_make_page(qnt_histogram *histogram, size_t digit, siz
         histogram->digits[digit] = qnt_allocate_array(HISTOGRAM_PAGES, sizeof(uint16_t *));
     uint16_t **pages = histogram->digits[digit];
     if (pages && !pages[page])
-        pages[page] = qnt_allocate_array(HISTOGRAM_PAGE_BINS, sizeof(uint16_t));
+        pages[page] = qnt_allocate_array(QNT_PAGE_BINS, sizeof(uint16_t));
     return pages ? pages[page] : NULL;
 }
 
 static qnt_status histogram_add_to_pages(qnt_histogram *histogram, uint32_t bin, uint64_t carry) {
     for (size_t digit = 0; digit < QNT_COUNT_DIGITS && carry; digit++) {
-        uint16_t *page = histogram_make_page(histogram, digit, bin / HISTOGRAM_PAGE_BINS);
+        uint16_t *page = histogram_make_page(histogram, digit, bin / QNT_PAGE_BINS);
         QNT_REQUIRE(page, QNT_ERROR_MEMORY);
-        carry += page[bin % HISTOGRAM_PAGE_BINS];
-        page[bin % HISTOGRAM_PAGE_BINS] = (uint16_t)carry;
+        carry += page[bin % QNT_PAGE_BINS];
+        page[bin % QNT_PAGE_BINS] = (uint16_t)carry;
         carry >>= 16;
     }
     return QNT_OK;
 }
 
-/* False, with nothing changed, if the page is missing or the digit would carry. */
-QNT_INLINE bool histogram_increment(uint16_t *const *pages, size_t bin) {
-    uint16_t *page = pages[bin / HISTOGRAM_PAGE_BINS];
-    if (!page)
-        return false;
-    const uint16_t count = (uint16_t)(page[bin % HISTOGRAM_PAGE_BINS] + 1);
-    if (count == 0)
-        return false;
-    page[bin % HISTOGRAM_PAGE_BINS] = count;
-    return true;
-}
-
-/* Stops at the first bin that needs more than an increment, and returns how many it counted. */
-QNT_NOINLINE size_t histogram_count_quickly(uint16_t *const *pages, const uint32_t *bins, size_t n) {
-    size_t i = 0;
-    for (; i + 8 <= n; i += 8) {
-        for (size_t k = 0; k < 8; k++) {
-            if (!histogram_increment(pages, bins[i + k]))
-                return i + k;
-        }
-    }
-    while (i < n && histogram_increment(pages, bins[i]))
-        i++;
-    return i;
-}
-
 static qnt_status histogram_count_in_pages(qnt_histogram *histogram, const uint32_t *bins, size_t n) {
     for (size_t i = 0; i < n; i++) {
-        if (histogram->digits[0])
-            i += histogram_count_quickly(histogram->digits[0], bins + i, n - i);
-        if (i < n)
+        uint16_t *page = histogram_page(histogram, 0, bins[i] / QNT_PAGE_BINS);
+        if (page && page[bins[i] % QNT_PAGE_BINS] < UINT16_MAX)
+            page[bins[i] % QNT_PAGE_BINS]++;
+        else
             QNT_TRY(histogram_add_to_pages(histogram, bins[i], 1));
     }
     return QNT_OK;
@@ -81,11 +57,89 @@ static qnt_status histogram_stop_listing(qnt_histogram *histogram) {
     return status;
 }
 
-qnt_status qnt_histogram_count(qnt_histogram *histogram, const uint32_t *bins, size_t n) {
+static qnt_status histogram_count(qnt_histogram *histogram, const uint32_t *bins, size_t n) {
     if (histogram_can_list(histogram, n))
         return qnt_list_append(&histogram->few, bins, n, sizeof *bins);
     QNT_TRY(histogram_stop_listing(histogram));
     return histogram_count_in_pages(histogram, bins, n);
+}
+
+/* The start that covers the most of these bins, with an exponent to spare for larger values. */
+static uint32_t histogram_best_start(const uint32_t *bins, size_t n) {
+    size_t below[256 + 1] = {0};
+    for (size_t i = 0; i < n; i++)
+        below[bins[i] / QNT_PAGE_BINS % 256 + 1]++;
+    for (size_t exponent = 1; exponent <= 256; exponent++)
+        below[exponent] += below[exponent - 1];
+    const size_t covered = QNT_WINDOW_EXPONENTS - 1;
+    uint32_t best = 1;
+    for (uint32_t start = 2; start <= QNT_WINDOW_LAST_START; start++) {
+        if (below[start + covered] - below[start] > below[best + covered] - below[best])
+            best = start;
+    }
+    return best;
+}
+
+/* Where the window lies affects only the speed. */
+static qnt_status histogram_open_window(qnt_histogram *histogram, uint32_t start) {
+    histogram->window.counts = qnt_allocate_array(QNT_WINDOW_BINS + QNT_WINDOW_SPARE, sizeof(uint16_t));
+    QNT_REQUIRE(histogram->window.counts, QNT_ERROR_MEMORY);
+    histogram->window.start = start;
+    for (uint32_t index = 0; index < QNT_WINDOW_BINS; index += QNT_PAGE_BINS) {
+        uint16_t **page = &histogram->digits[0][qnt_window_bin(start, index) / QNT_PAGE_BINS];
+        if (*page)
+            memcpy(histogram->window.counts + index, *page, QNT_PAGE_BINS * sizeof(uint16_t));
+        qnt_release(*page);
+        *page = histogram->window.counts + index;
+    }
+    return QNT_OK;
+}
+
+static qnt_status histogram_take_by_bins(qnt_histogram *histogram, const qnt_kernels *kernels, qnt_reals x,
+                                         uint32_t *bins) {
+    const size_t listed = kernels->histogram_bins_f32(x.data, x.n, bins);
+    QNT_TRY(histogram_count(histogram, bins, listed));
+    histogram->counted += listed;
+    const bool busy = histogram->counted >= HISTOGRAM_FEWEST_FOR_WINDOW && listed >= 64;
+    return busy ? histogram_open_window(histogram, histogram_best_start(bins, listed)) : QNT_OK;
+}
+
+/* Finishes what the window's kernel left. */
+static qnt_status histogram_take_rest(qnt_histogram *histogram, uint32_t *rest, size_t n, size_t *finite) {
+    size_t strays = 0;
+    for (size_t i = 0; i < n; i++) {
+        if (rest[i] >= QNT_WINDOW_WRAPPED) {
+            const uint32_t bin = qnt_window_bin(histogram->window.start, rest[i] - QNT_WINDOW_WRAPPED);
+            QNT_TRY(histogram_add_to_pages(histogram, bin, UINT16_MAX + 1));
+        } else if (qnt_f32_is_finite(qnt_f32_from_bits(rest[i] << QNT_BIN_SHIFT))) {
+            rest[strays++] = rest[i];
+        } else {
+            --*finite;
+        }
+    }
+    return histogram_count_in_pages(histogram, rest, strays);
+}
+
+qnt_status qnt_histogram_take(qnt_histogram *histogram, const qnt_kernels *kernels, const void *x, size_t n,
+                              qnt_summary *summary) {
+    _Alignas(64) uint32_t bins[HISTOGRAM_AT_ONCE];
+    for (size_t first = 0; first < n; first += HISTOGRAM_AT_ONCE) {
+        const qnt_reals part = qnt_reals_part((qnt_reals){x, QNT_FLOAT32, n}, first, HISTOGRAM_AT_ONCE);
+        float ends[2] = {-INFINITY, INFINITY};
+        size_t finite = part.n;
+        if (histogram->window.counts) {
+            const size_t left = kernels->histogram_f32(part.data, part.n, histogram->window, bins, ends);
+            QNT_TRY(histogram_take_rest(histogram, bins, left, &finite));
+        } else {
+            QNT_TRY(histogram_take_by_bins(histogram, kernels, part, bins));
+        }
+        if (!qnt_is_range(ends[0], ends[1]))
+            finite = kernels->select_bounds_f32(part.data, part.n, part.n, &ends[0], &ends[1]);
+        summary->non_finite += part.n - finite;
+        summary->min = ends[0] < summary->min ? ends[0] : summary->min;
+        summary->max = ends[1] > summary->max ? ends[1] : summary->max;
+    }
+    return QNT_OK;
 }
 
 qnt_status qnt_histogram_add(qnt_histogram *histogram, uint32_t bin, uint64_t count) {
@@ -102,10 +156,10 @@ qnt_status qnt_histogram_add(qnt_histogram *histogram, uint32_t bin, uint64_t co
 static bool histogram_read_page(const qnt_histogram *histogram, size_t page, uint64_t *counts) {
     if (!histogram_page(histogram, 0, page))
         return false;
-    memset(counts, 0, HISTOGRAM_PAGE_BINS * sizeof *counts);
+    memset(counts, 0, QNT_PAGE_BINS * sizeof *counts);
     for (size_t digit = 0; digit < QNT_COUNT_DIGITS; digit++) {
         const uint16_t *digits = histogram_page(histogram, digit, page);
-        for (size_t i = 0; digits && i < HISTOGRAM_PAGE_BINS; i++)
+        for (size_t i = 0; digits && i < QNT_PAGE_BINS; i++)
             counts[i] |= (uint64_t)digits[i] << 16 * digit;
     }
     return true;
@@ -113,14 +167,14 @@ static bool histogram_read_page(const qnt_histogram *histogram, size_t page, uin
 
 qnt_status qnt_histogram_merge(qnt_histogram *into, const qnt_histogram *from) {
     if (!from->digits[0])
-        return qnt_histogram_count(into, from->few.items, from->few.count);
+        return histogram_count(into, from->few.items, from->few.count);
     QNT_TRY(histogram_stop_listing(into));
-    uint64_t counts[HISTOGRAM_PAGE_BINS];
+    uint64_t counts[QNT_PAGE_BINS];
     for (uint32_t page = 0; page < HISTOGRAM_PAGES; page++) {
         if (!histogram_read_page(from, page, counts))
             continue;
-        for (uint32_t i = 0; i < HISTOGRAM_PAGE_BINS; i++)
-            QNT_TRY(histogram_add_to_pages(into, page * HISTOGRAM_PAGE_BINS + i, counts[i]));
+        for (uint32_t i = 0; i < QNT_PAGE_BINS; i++)
+            QNT_TRY(histogram_add_to_pages(into, page * QNT_PAGE_BINS + i, counts[i]));
     }
     return QNT_OK;
 }
@@ -161,18 +215,18 @@ qnt_status qnt_histogram_list(const qnt_histogram *histogram, qnt_list *counts) 
     for (size_t page = 0; page < HISTOGRAM_PAGES; page++) {
         const uint16_t *lowest = histogram_page(histogram, 0, page);
         const bool carried = histogram_page(histogram, 1, page) != NULL;
-        for (size_t i = 0; lowest && i < HISTOGRAM_PAGE_BINS; i++)
+        for (size_t i = 0; lowest && i < QNT_PAGE_BINS; i++)
             most += carried | (lowest[i] != 0);
     }
     QNT_TRY(qnt_list_reserve(counts, most, sizeof(qnt_bin_count)));
     qnt_bin_count *out = counts->items;
     size_t used = counts->count;
-    uint64_t in_page[HISTOGRAM_PAGE_BINS];
+    uint64_t in_page[QNT_PAGE_BINS];
     for (uint32_t page = 0; page < HISTOGRAM_PAGES; page++) {
         if (!histogram_read_page(histogram, page, in_page))
             continue;
-        for (uint32_t i = 0; i < HISTOGRAM_PAGE_BINS; i++) {
-            out[used] = (qnt_bin_count){page * HISTOGRAM_PAGE_BINS + i, in_page[i]};
+        for (uint32_t i = 0; i < QNT_PAGE_BINS; i++) {
+            out[used] = (qnt_bin_count){page * QNT_PAGE_BINS + i, in_page[i]};
             used += in_page[i] != 0;
         }
     }
@@ -182,6 +236,9 @@ qnt_status qnt_histogram_list(const qnt_histogram *histogram, qnt_list *counts) 
 
 void qnt_histogram_free(qnt_histogram *histogram) {
     qnt_list_free(&histogram->few);
+    for (uint32_t index = 0; histogram->window.counts && index < QNT_WINDOW_BINS; index += QNT_PAGE_BINS)
+        histogram->digits[0][qnt_window_bin(histogram->window.start, index) / QNT_PAGE_BINS] = NULL;
+    qnt_release(histogram->window.counts);
     for (size_t digit = 0; digit < QNT_COUNT_DIGITS && histogram->digits[digit]; digit++) {
         for (size_t page = 0; page < HISTOGRAM_PAGES; page++)
             qnt_release(histogram->digits[digit][page]);

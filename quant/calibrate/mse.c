@@ -14,6 +14,7 @@ typedef struct mse_search {
     bool symmetric;
     int low, high; /* of the best candidate so far */
     double least;
+    float scale;
 } mse_search;
 
 static qnt_interval mse_candidate(const mse_search *search, int low, int high) {
@@ -69,6 +70,7 @@ static qnt_status mse_try(mse_search *search, int low, int high) {
         search->least = error;
         search->low = low;
         search->high = high;
+        search->scale = scale;
     }
     return QNT_OK;
 }
@@ -90,11 +92,15 @@ static qnt_status mse_sweep(mse_search *search, int ends) {
 
 qnt_status qnt_search_mse(const qnt_distribution *distribution, const qnt_encoding *encoding, bool symmetric,
                           qnt_interval *range) {
-    mse_search search = {distribution, encoding, symmetric, MSE_WHOLE, MSE_WHOLE, INFINITY};
+    mse_search search = {distribution, encoding, symmetric, MSE_WHOLE, MSE_WHOLE, INFINITY, 0};
     QNT_TRY(mse_sweep(&search, MSE_LOW_END | MSE_HIGH_END));
     if (!symmetric && distribution->extremes.min < 0 && distribution->extremes.max > 0) {
-        QNT_TRY(mse_sweep(&search, MSE_HIGH_END));
-        QNT_TRY(mse_sweep(&search, MSE_LOW_END));
+        /* A side within half a step of zero has no code to give up. Moving its end would only nudge the grid.
+         */
+        if (distribution->extremes.max > search.scale / 2)
+            QNT_TRY(mse_sweep(&search, MSE_HIGH_END));
+        if (distribution->extremes.min < -search.scale / 2)
+            QNT_TRY(mse_sweep(&search, MSE_LOW_END));
     }
     *range = mse_candidate(&search, search.low, search.high);
     return QNT_OK;

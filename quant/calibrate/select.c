@@ -1,6 +1,6 @@
-/* Three ways to select, each of which narrows the values down and recurses. Ranks near an end take a bound
- * from the extremes of blocks. Other ranks are bracketed by a sample. A few values go by their bits. Luck
- * affects only the time. */
+/* Selection narrows the values down, and recurses. Ranks near an end take a bound from the extremes of
+ * blocks, other ranks are bracketed by a sample, and a few values are split by pivots. Luck affects only the
+ * time: when it runs out, a radix select finishes in linear time. */
 #include "quant/calibrate/select.h"
 
 #include "dispatch/platform.h"
@@ -9,7 +9,8 @@
 
 enum {
     SELECT_FEWEST_SAMPLED = 2048,
-    SELECT_MOST_ROUNDS = 12, /* then the bits decide, in linear time whatever the data */
+    SELECT_MOST_ROUNDS = 12,
+    SELECT_MOST_PIVOTS = 24,
     SELECT_SHORTEST_BLOCK = 64,
     SELECT_BUCKETS = 64
 };
@@ -94,6 +95,47 @@ static qnt_status select_by_bits(qnt_reals x, qnt_rank rank, float *found) {
     return status;
 }
 
+/* ---- By pivots ---- */
+
+/* The median of three values. */
+static float select_pivot(const float *values, size_t n) {
+    const float a = values[n / 4], b = values[n / 2], c = values[n - 1 - n / 4];
+    return qnt_f32_clamp(c, a < b ? a : b, a < b ? b : a);
+}
+
+/* Quickselect for fewer than SELECT_FEWEST_SAMPLED values. The filter keeps one side of the pivot, so it is
+ * given the likelier side first. */
+QNT_NOINLINE qnt_status select_by_pivots(const qnt_kernels *kernels, qnt_reals x, qnt_rank rank,
+                                         float *found) {
+    _Alignas(64) float buffers[2][SELECT_FEWEST_SAMPLED];
+    qnt_band band = {.low = -INFINITY, .high = INFINITY};
+    size_t index;
+    size_t n = kernels->select_filter_f32(qnt_reals_as_f32(kernels, x, buffers[1]), x.n, &band, buffers[0]);
+    QNT_TRY(select_find_index(rank, n, &index));
+    for (size_t round = 0; round < SELECT_MOST_PIVOTS; round++) {
+        const float *values = buffers[round % 2], pivot = select_pivot(values, n);
+        float *kept = buffers[1 - round % 2];
+        const qnt_band below = {.low = -INFINITY, .high = pivot}, above = {.low = pivot, .high = INFINITY};
+        const bool tried_below = index < n / 2;
+        band = tried_below ? below : above;
+        const size_t count = kernels->select_filter_f32(values, n, &band, kept);
+        const size_t less = tried_below ? count : (size_t)band.below_low;
+        const size_t greater = tried_below ? (size_t)band.above_high : count;
+        const bool is_below = index < less;
+        if (!is_below && index < n - greater) {
+            *found = pivot;
+            return QNT_OK;
+        }
+        band = is_below ? below : above;
+        if (is_below != tried_below)
+            kernels->select_filter_f32(values, n, &band, kept);
+        index -= is_below ? 0 : n - greater;
+        n = is_below ? less : greater;
+    }
+    return select_by_bits((qnt_reals){buffers[SELECT_MOST_PIVOTS % 2], QNT_FLOAT32, n}, select_rank_at(index),
+                          found);
+}
+
 /* ---- By a sample ---- */
 
 static qnt_status select_one(const qnt_kernels *kernels, qnt_reals x, qnt_rank rank, int round, float *found);
@@ -110,10 +152,10 @@ static qnt_status select_filter(const qnt_kernels *kernels, qnt_reals x, qnt_ban
 }
 
 /* Takes root^2 values, one from each stretch of x. The wanted value's place among them has a standard
- * deviation of at most root / 2, and the band reaches four of those to each side. */
+ * deviation of at most root / 2, and the band reaches three of those to each side. */
 static qnt_status select_bracket(const qnt_kernels *kernels, qnt_reals x, qnt_rank rank, size_t root,
                                  int round, qnt_band *band) {
-    const size_t count = root * root, stretch = x.n / count, margin = 2 * root;
+    const size_t count = root * root, stretch = x.n / count, margin = root * 3 / 2;
     float *sample = qnt_allocate_array(count, sizeof *sample);
     QNT_REQUIRE(sample, QNT_ERROR_MEMORY);
     size_t finite = 0;
@@ -159,7 +201,9 @@ static qnt_status select_in_band(const qnt_kernels *kernels, qnt_reals x, qnt_ra
 
 static qnt_status select_one(const qnt_kernels *kernels, qnt_reals x, qnt_rank rank, int round,
                              float *found) {
-    if (x.n < SELECT_FEWEST_SAMPLED || round >= SELECT_MOST_ROUNDS)
+    if (x.n < SELECT_FEWEST_SAMPLED)
+        return select_by_pivots(kernels, x, rank, found);
+    if (round >= SELECT_MOST_ROUNDS)
         return select_by_bits(x, rank, found);
     size_t root = 1; /* about the cube root, which balances the sample's size against the band's */
     for (size_t rest = x.n / 4; rest > 0; rest /= 8)
@@ -168,7 +212,7 @@ static qnt_status select_one(const qnt_kernels *kernels, qnt_reals x, qnt_rank r
     qnt_band band = {.low = -INFINITY, .high = INFINITY};
     qnt_list kept = {0};
     QNT_TRY(select_bracket(kernels, x, rank, root, round, &band));
-    qnt_status status = qnt_list_reserve(&kept, x.n / root * 5 + QNT_REALS_AT_ONCE, sizeof(float));
+    qnt_status status = qnt_list_reserve(&kept, x.n / root * 4 + QNT_REALS_AT_ONCE, sizeof(float));
     if (status == QNT_OK)
         status = select_in_band(kernels, x, rank, band, round, &kept, found);
     qnt_list_free(&kept);

@@ -44,11 +44,11 @@ qnt_status qnt_exact_range(const qnt_recipe *recipe, qnt_reals x, double *min, d
     return QNT_OK;
 }
 
-static qnt_status statistics_from_values(const qnt_channel *channel, const qnt_recipe *recipe,
-                                         bool with_clipped, qnt_statistics *statistics) {
+static qnt_status statistics_from_values(const qnt_channel *channel, const qnt_recipe *recipe, bool in_full,
+                                         qnt_statistics *statistics) {
     const qnt_reals values = qnt_channel_values(channel);
     QNT_TRY(qnt_exact_range(recipe, values, &statistics->min, &statistics->max));
-    for (size_t i = 0; with_clipped && i < values.n; i++) {
+    for (size_t i = 0; in_full && i < values.n; i++) {
         const double value = qnt_reals_at(values, i);
         statistics->clipped += (value < statistics->min) | (value > statistics->max);
     }
@@ -69,7 +69,7 @@ static qnt_status statistics_search(const qnt_distribution *d, const qnt_calibra
 }
 
 static qnt_status statistics_from_histogram(const qnt_channel *channel, const qnt_calibration *calibration,
-                                            const qnt_target *target, bool with_clipped,
+                                            const qnt_target *target, bool in_full,
                                             qnt_statistics *statistics) {
     const qnt_interval extremes = {qnt_range_end(statistics->lowest), qnt_range_end(statistics->highest)};
     qnt_interval range = {qnt_range_end(statistics->min), qnt_range_end(statistics->max)};
@@ -80,15 +80,16 @@ static qnt_status statistics_from_histogram(const qnt_channel *channel, const qn
         status = statistics_search(&distribution, calibration, target, &range);
         statistics->min = range.min;
         statistics->max = range.max;
+        statistics->mean = in_full ? qnt_distribution_mean(&distribution) : 0;
     }
-    if (with_clipped)
+    if (in_full)
         statistics->clipped = qnt_distribution_outside(&distribution, range);
     qnt_distribution_free(&distribution);
     return status;
 }
 
 qnt_status qnt_channel_statistics(const qnt_channel *channel, const qnt_recipe *recipe,
-                                  const qnt_target *target, bool with_clipped, qnt_statistics *statistics) {
+                                  const qnt_target *target, bool in_full, qnt_statistics *statistics) {
     const qnt_calibration *calibration = recipe->calibration;
     const qnt_history history = qnt_channel_history(channel, calibration->alpha);
     const qnt_tally all = history.tally;
@@ -108,13 +109,13 @@ qnt_status qnt_channel_statistics(const qnt_channel *channel, const qnt_recipe *
     if (calibration->method == QNT_METHOD_MOVING_AVERAGE) {
         statistics->min = history.average_min;
         statistics->max = history.average_max;
-        if (!with_clipped)
+        if (!in_full)
             return QNT_OK;
     }
     switch (recipe->keeping) {
     case QNT_KEEP_NOTHING: return QNT_OK;
     case QNT_KEEP_HISTOGRAM:
-        return statistics_from_histogram(channel, calibration, target, with_clipped, statistics);
-    default: return statistics_from_values(channel, recipe, with_clipped, statistics);
+        return statistics_from_histogram(channel, calibration, target, in_full, statistics);
+    default: return statistics_from_values(channel, recipe, in_full, statistics);
     }
 }

@@ -17,8 +17,8 @@ qnt_status qnt_make_target(const qnt_encoding *encoding, qnt_target *target);
 /* For the two exact rules. Errors: QNT_ERROR_EMPTY, QNT_ERROR_MEMORY. */
 qnt_status qnt_exact_range(const qnt_recipe *recipe, qnt_reals x, double *min, double *max);
 
-/* `clipped` is left 0 unless asked for, since it can take another pass. */
+/* `clipped` and `mean` can take another pass, so they are right only `in_full`. */
 qnt_status qnt_channel_statistics(const qnt_channel *channel, const qnt_recipe *recipe,
-                                  const qnt_target *target, bool with_clipped, qnt_statistics *statistics);
+                                  const qnt_target *target, bool in_full, qnt_statistics *statistics);
 
 #endif

@@ -1,1 +1,2 @@
-{"histogram_f32", "2000bf660423f6c0"},
+{"histogram_f32", "296d74f300b7c30b"},
+{"histogram_bins_f32", "2000bf660423f6c0"},

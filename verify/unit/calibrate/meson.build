@@ -1,0 +1,1 @@
+unit_tests += ['calibrate/properties', 'calibrate/refusals', 'calibrate/selection']
