@@ -1,0 +1,98 @@
+"""Histograms, exact percentiles and the entropy search."""
+
+import contextlib
+import io
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from bindings.calibrate import Method, Observer
+from bindings.core import Encoding, Scheme, Tensor
+from bindings.library import Array, Library
+from peers.pytorch import load_torch
+from scoreboard.contest import SIZES, Contest, Entry, Row, normal_floats
+
+BINS = 2048
+LEVELS = 128
+
+
+def _onnx_collector(x: Array) -> Any:
+    """ONNX Runtime's entropy calibrator, having seen x."""
+    from onnxruntime.quantization.calibrate import HistogramCollector
+
+    collector = HistogramCollector("entropy", True, BINS, LEVELS, 99.99, "same")
+    with contextlib.redirect_stdout(io.StringIO()):
+        collector.collect({"x": [x]})
+    return collector
+
+
+def histogram(relu: bool, library: Library, n: int) -> Contest:
+    """One more batch. NumPy and PyTorch are told the range, which spares them a pass that we make."""
+    x = normal_floats(n)
+    if relu:
+        np.maximum(x, 0, out=x)
+    low, high = float(x.min()), float(x.max())
+
+    def with_onnx() -> Entry:
+        return Entry(partial(_onnx_collector(x).collect_value, {"x": [x]}))
+
+    def with_torch() -> Entry:
+        torch = load_torch()
+        return Entry(partial(torch.histc, torch.from_numpy(x), BINS, low, high))
+
+    def with_numpy() -> Entry:
+        return Entry(partial(np.histogram, x, BINS, (low, high)))
+
+    ours = library.bind("qnt_observe", Observer(library, method=Method.ENTROPY), Tensor(x), None)
+    return Contest(n, Entry(ours), {"numpy": with_numpy, "onnxruntime": with_onnx, "torch": with_torch})
+
+
+def percentile(percent: float, library: Library, n: int) -> Contest:
+    """One exact order statistic, leaving x as it is."""
+    x, ends = normal_floats(n), np.zeros(2, np.float32)
+    real = np.float32 if n <= 1 << 24 else np.float64
+    rank = int(float(real(percent) / real(100) * real(n - 1)) + 0.5)
+
+    def with_numpy() -> Entry:
+        run = partial(np.partition, x, rank)
+        return Entry(run, lambda: run()[rank : rank + 1])
+
+    def with_torch() -> Entry:
+        torch = load_torch()
+        run = partial(torch.kthvalue, torch.from_numpy(x), rank + 1)
+        return Entry(run, lambda: run().values.numpy())
+
+    ours = library.bind("qnt_percentile_range", Tensor(x), percent, percent, ends[:1], ends[1:])
+    return Contest(n, Entry(ours, lambda: ends[:1]), {"numpy": with_numpy, "torch": with_torch})
+
+
+def entropy_search(library: Library) -> Contest:
+    """From a filled histogram to a threshold. ONNX Runtime's bins span both signs, so it tries half as many."""
+    x, ends = normal_floats(SIZES["1Mi"]), np.zeros(2, np.float32)
+    observer = Observer(library, method=Method.ENTROPY, bins=BINS)
+    observer.observe(x)
+
+    def with_onnx() -> Entry:
+        collector = _onnx_collector(x)
+        return Entry(partial(collector.get_entropy_threshold, collector.get_histogram_dict()["x"], LEVELS))
+
+    int8 = Encoding(scheme=Scheme.SYMMETRIC)
+    ours = library.bind("qnt_observer_ranges", observer, int8, ends[:1], ends[1:], 1, None)
+    return Contest(1, Entry(ours), {"onnxruntime": with_onnx}, unit="searches")
+
+
+JOBS: dict[str, Callable[[Library, int], Contest]] = {
+    "histogram": partial(histogram, False),
+    "histogram_relu": partial(histogram, True),
+    "median": partial(percentile, 50),
+    "percentile_99.99": partial(percentile, 99.99),
+}
+
+
+def rows(library: Library) -> Iterator[Row]:
+    for job, contest in JOBS.items():
+        for size, n in SIZES.items():
+            yield Row(job, size, partial(contest, library, n))
+    yield Row("entropy_search", str(BINS), partial(entropy_search, library))
