@@ -1,1 +1,2 @@
-cli_sources += files('method.c')
+cli_sources += files('calibrate.c', 'gather.c', 'inputs.c', 'method.c', 'summary.c')
+cli_commands += 'calibrate'

@@ -1,1 +1,1 @@
-format_sources += files('names.c', 'table.c')
+format_sources += files('names.c', 'table.c', 'tabulate.c')
