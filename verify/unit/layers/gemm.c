@@ -1,6 +1,9 @@
 /* The matrix products of quantkern/layers.h */
+#include "support/pool.h"
 #include "verify/ops/ops.h"
 #include "verify/unit/range/testing.h"
+
+static qnt_threads pool;
 
 static void field_cases_pass(void **state) {
     (void)state;
@@ -81,7 +84,7 @@ static void strides_and_threads_change_nothing(void **state) {
         for (size_t i = 0; i < 2 * COUNT(row_counts); i++) {
             memset(c, 0, sizeof c);
             assert_ok(qnt_gemm(a, QNT_INT8, row_counts[i / 2], A_STRIDE, ZERO_POINT, packed, c[0], C_STRIDE,
-                               i % 2 ? three_workers() : NULL));
+                               i % 2 ? &pool : NULL));
             assert_memory_equal(c, expected, row_counts[i / 2] * sizeof c[0]);
         }
         qnt_weights_free(packed);
@@ -165,5 +168,8 @@ int main(void) {
         cmocka_unit_test(empty_extents_work),
         cmocka_unit_test(bad_arguments_are_named_and_write_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    pool = pool_start(3);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    pool_stop(&pool);
+    return failures;
 }

@@ -2,7 +2,10 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include "support/pool.h"
 #include "verify/unit/range/testing.h"
+
+static qnt_threads pool;
 
 enum { SIDE = 19, CHANNELS = 72, VALUES = SIDE * SIDE * CHANNELS, DEPTH = 9 * CHANNELS };
 
@@ -86,7 +89,7 @@ static void check_integer_modes(qnt_layer_spec spec, const by_hand *h) {
                                  expected, NULL));
         spec.mode = gemmlowp ? QNT_LAYER_GEMMLOWP : QNT_LAYER_FLOAT;
         spec.activation = QNT_ACTIVATION_RELU6;
-        run(&spec, y, three_workers());
+        run(&spec, y, &pool);
         assert_memory_equal(y, expected, sizeof y);
     }
 }
@@ -100,7 +103,7 @@ static void check_real_bias(qnt_layer_spec spec, const by_hand *h) {
     spec.output_type = QNT_FLOAT32;
     spec.output_zero_point = 0;
     spec.activation = QNT_ACTIVATION_RELU;
-    run(&spec, y, three_workers());
+    run(&spec, y, &pool);
     for (size_t i = 0; i < VALUES; i++) {
         const float sum = (float)h->sums[i], scale = h->scales[i % CHANNELS], b = bias[i % CHANNELS];
         const float code = sum * scale * (spec.input_scale / spec.output_scale) + (b / spec.output_scale - 5);
@@ -280,5 +283,8 @@ int main(void) {
         cmocka_unit_test(bad_specs_are_named),
         cmocka_unit_test(impossible_images_are_refused),
     };
-    return cmocka_run_group_tests(tests, make_data, NULL);
+    pool = pool_start(3);
+    const int failures = cmocka_run_group_tests(tests, make_data, NULL);
+    pool_stop(&pool);
+    return failures;
 }
