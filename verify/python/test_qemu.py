@@ -37,3 +37,24 @@ def test_arm_model(run, variant, model, tier):
     cpu = json.loads(run(*command, "cpu", "--json"))
     assert cpu["isa"] == cpu["supported"][-1] == tier
     assert passes(run(*command, "verify", "--isa", tier))
+
+
+@pytest.mark.parametrize("vectors", ["rustorch", "scirs2", "tinydnn", "mnn"])
+def test_known_answers_on_arm(run, vectors):
+    assert passes(run("scripts/arm", "verify", "--native", "--vectors", f"verify/vectors/{vectors}.json"))
+
+
+@pytest.mark.release
+def test_a_first_run_on_arm(run, tmp_path):
+    """What scripts/run does there: x86 tiers through SIMDe too, then the benchmarks."""
+    assert passes(run("scripts/arm", "verify"))
+    run("scripts/arm", "bench", "--quick", "--filter", "quantize_f32_i8/*", "-o", tmp_path / "arm.json")
+    assert any(
+        "/neon" in row["name"] for row in json.loads((tmp_path / "arm.json").read_text())["benchmarks"]
+    )
+
+
+@pytest.mark.release
+def test_sweeps_and_units_on_arm(run, variant):
+    assert passes(run("scripts/arm", "verify", "--exhaustive", "--sample", 1024))
+    run("meson", "test", "-C", variant("aarch64"), "--no-rebuild", "--print-errorlogs", "-t", 5)

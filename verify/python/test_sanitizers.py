@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from proofs import passes
 
@@ -54,6 +55,19 @@ def test_unit_for_races(run, variant, unit):
     run(variant("thread", program) / program, env=STRICT)
 
 
-def test_verify_for_races(run, variant):
+def test_commands_for_races(run, variant, tmp_path):
     command = variant("thread", "quantkern") / "quantkern"
-    assert passes(run(command, "verify", "--filter", "convert", env=STRICT))
+    assert passes(run(command, "verify", "--filter", "convert_f16_f32", "--filter", "pack", env=STRICT))
+    assert passes(
+        run(command, "verify", "--exhaustive", "--sample", 9, "--filter", "convert_f16_f32", env=STRICT)
+    )
+
+    random = np.random.default_rng(1)
+    shapes = [(1024, 1024), (64, 96), (96, 64), (2, 32)]
+    source, codes = tmp_path / "x.npz", tmp_path / "q.safetensors"
+    np.savez(source, *(random.standard_normal(shape, np.float32) for shape in shapes))
+    for options in [[], ["--axis", 0], ["--axis", -1], ["--type", "int4", "--block", 32], ["--type", "q8_0"]]:
+        run(command, "quantize", source, "-o", codes, "--threads", 3, *options, env=STRICT)
+    run(command, "dequantize", codes, "-o", tmp_path / "y.safetensors", "--threads", 3, env=STRICT)
+    for options in [["--method", "percentile"], ["--axis", 0]]:
+        run(command, "calibrate", source, source, "--threads", 3, *options, env=STRICT)
