@@ -8,7 +8,8 @@ from scoreboard.jobs import JOBS, Job
 from scoreboard.measurement import Measurement
 from scoreboard.table import peer_title, ratio_text
 
-EXACT, INEXACT = "against the fastest peer that gave the same outputs", "against a faster peer that did not"
+EXACT = "against the fastest peer with the same outputs"
+INEXACT = "against the fastest of all, whose outputs differ"
 COLORS = {EXACT: "#2166ac", INEXACT: "#e08214"}
 
 

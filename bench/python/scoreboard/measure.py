@@ -11,7 +11,7 @@ from pathlib import Path
 from scoreboard import fbgemm, native_peers
 from scoreboard.board import Board
 from scoreboard.jobs import Cell
-from scoreboard.measurement import Measurement
+from scoreboard.measurement import YARDSTICK, Measurement
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
@@ -28,6 +28,15 @@ def _in_python(
     environment = os.environ | ONE_THREAD | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
     done = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True)
     return (Measurement(**json.loads(line)) for line in done.stdout.splitlines())
+
+
+def _missing_yardsticks(build: Path, tier: str, board: Board) -> list[Measurement]:
+    """The command times the yardstick only where no peer takes part, so these run again without FBGEMM."""
+    missing = [(job, size) for job, size, target in board.unmeasured() if target.peer == YARDSTICK]
+    results = native_peers.run_bench(build, tier, missing, ONE_THREAD) if missing else {}
+    return [
+        m for cell in missing for m in native_peers.measurements(results, tier, cell) if m.peer == YARDSTICK
+    ]
 
 
 def _rounded(value: float) -> float:
@@ -51,6 +60,7 @@ def measure(build: Path, tier: str, torch_python: Path | None, chosen: Sequence[
     _say("beside XNNPACK, oneDNN, FBGEMM and gemmlowp")
     results = native_peers.run_bench(build, tier, chosen, environment | ONE_THREAD)
     found = [m for cell in chosen for m in native_peers.measurements(results, tier, cell)]
+    found += _missing_yardsticks(build, tier, Board({}, found))
     _say("beside ONNX Runtime and NumPy")
     found += _in_python(Path(sys.executable), ["--without", "torch"], build, chosen)
     if torch_python:

@@ -3,14 +3,22 @@
 import json
 import os
 import subprocess
+import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from scoreboard.contest import normal_floats
 from scoreboard.jobs import Cell
 from scoreboard.measurement import LIMIT, YARDSTICK, Measurement
 
 Results = dict[str, Any]
+
+# A peer that multiplies by a reciprocal is wrong about once in a million values, and the command's own data
+# has too few distinct ones to show that.
+DISTINCT_VALUES = 1 << 24
 
 
 def run_bench(build: Path, tier: str, chosen: Sequence[Cell], environment: dict[str, str]) -> Results:
@@ -18,7 +26,11 @@ def run_bench(build: Path, tier: str, chosen: Sequence[Cell], environment: dict[
     names = [job.bench_row(tier, size) for job, size in chosen if job.case] or [f"minmax_f32/{tier}/4Ki"]
     command = [str(build / "quantkern"), "bench", "--json", "--peers", "--isa", tier]
     command += [word for name in names for word in ("--filter", name)]
-    done = subprocess.run(command, stdout=subprocess.PIPE, env=os.environ | environment, check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        values = Path(folder, "normal.npy")
+        np.save(values, normal_floats(DISTINCT_VALUES))
+        command += ["--input", str(values)]
+        done = subprocess.run(command, stdout=subprocess.PIPE, env=os.environ | environment, check=True)
     results: Results = json.loads(done.stdout)
     return results
 
@@ -43,5 +55,5 @@ def measurements(results: Results, tier: str, cell: Cell) -> Iterator[Measuremen
         version = results["context"]["peers"][row["peer"]]
         if not row.get("yardstick"):
             yield beside(runner.replace("-", " ", 1), version, row["ratio"], row["differing"])
-        elif row["peer"] == "xnnpack" and any(target.peer == YARDSTICK for target in job.targets):
+        elif row["peer"] == "xnnpack" and job.target(YARDSTICK, size):
             yield beside(YARDSTICK, version, row["ratio"], None)

@@ -33,7 +33,7 @@ def share_text(share: float | None) -> str:
         return ""
     if share == 0:
         return "none"
-    return f"{100 * share:.3g}%" if share >= 0.001 else f"1 in {round(1 / share):,}"
+    return f"{100 * share:.3g}%" if share >= 0.001 else f"1 in {float(f'{1 / share:.2g}'):,.0f}"
 
 
 def _cell(m: Measurement | None) -> str:
