@@ -65,11 +65,23 @@ def residual(net):
 def branches(net):
     """Joins tensors of unlike ranges, pools one, and slices another."""
     x = net.op("Relu", net.conv("x", 3, 8, 3))
-    pooled = net.op("AveragePool", x, kernel_shape=[3, 3], pads=[1] * 4)
+    pooled = net.op("AveragePool", x, kernel_shape=[3, 3], strides=[1, 1], pads=[1] * 4)
     joined = net.op("Concat", net.conv(x, 8, 4, gain=3), net.conv(pooled, 8, 4, gain=0.5), x, axis=1)
     mixed = net.op("Mul", joined, net.op("Sigmoid", joined))
-    part = net.op("Slice", mixed, *(net.constant([bound], np.int64) for bound in (4, 16, 1)))
+    part = net.op("Slice", mixed, *(net.constant([bound], np.int64) for bound in (4, 16, 1, 1)))
     return net.op("Add", net.conv(part, 12, 4), net.conv(net.op("Tanh", mixed), 16, 4))
+
+
+def attention(net):
+    """Matrix products on tokens, which MNN turns into convolutions, and between them, which it does not."""
+
+    def linear(x):
+        return net.op("MatMul", x, net.constant(net.random.normal(0, 0.18, (32, 32))))
+
+    patches = net.op("Reshape", net.conv("x", 3, 32, 3, 8), net.constant([1, 32, 16], np.int64))
+    tokens = net.op("Transpose", patches, perm=[0, 2, 1])
+    scores = net.op("Mul", net.op("MatMul", linear(tokens), patches), net.constant(0.18))
+    return linear(net.op("Add", tokens, net.op("MatMul", net.op("Softmax", scores, axis=-1), linear(tokens))))
 
 
 def relu6_beside_larger_values(net):
