@@ -145,6 +145,9 @@ bool output_write_at(output_file *output, uint64_t offset, const void *bytes, si
             pwrite(fileno(output->stream), (const char *)bytes + done, size - done, (off_t)(offset + done));
         if (count >= 0)
             done += (size_t)count;
+        else if (errno == ESPIPE)
+            return failed(why, "%s: cannot write this output to a pipe or a terminal; name a file",
+                          output->path);
         else if (errno != EINTR)
             return cannot_write(output, why);
     }

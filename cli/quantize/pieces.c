@@ -1,5 +1,7 @@
 #include "cli/quantize/pieces.h"
 
+#include <assert.h>
+
 #include "kernels/scalar.h"
 
 /* A piece's reals, codes and restored reals fit the L2 cache together. A task is long enough that the cost
@@ -23,6 +25,7 @@ static void fold(const quantized_form *form, size_t extents[FOLDED_RANK]) {
 
 /* How many units of `size` elements make a piece that ends at a whole byte. */
 static size_t units_in_piece(size_t size, size_t per_byte) {
+    assert(size > 0);
     size_t units = qnt_max_size(PIECE_ELEMENTS / size, 1);
     while (units * size % per_byte != 0)
         units++;

@@ -44,7 +44,8 @@ def test_full_disk(build, folder):
     mount = "mount -t tmpfs -o size=64k none out"
     if subprocess.run([*private, mount], cwd=folder, capture_output=True, check=False).returncode != 0:
         pytest.skip("this system allows no private mounts; test_file_size_limit takes the same path")
-    script = f'{mount} && printf old >out/old; "$0" quantize quantize.in -o out/old; echo $?; ls -A out; cat out/old'
+    script = f'{mount} && printf old >out/old; "$0" quantize quantize.in -o out/old; '
+    script += "echo $?; ls -A out; cat out/old"
     done = subprocess.run(
         [*private, script, build / "quantkern"], cwd=folder, capture_output=True, text=True, check=True
     )
@@ -76,6 +77,14 @@ def test_output_that_cannot_be_a_file(quantkern, folder, output):
     assert_untouched(folder)
 
 
+def test_a_pipe_serves_as_input_but_not_as_output(quantkern, folder):
+    with subprocess.Popen(["cat", "quantize.in"], cwd=folder, stdout=subprocess.PIPE) as writer:
+        quantkern("quantize", "/dev/stdin", "-o", "piped", cwd=folder, stdin=writer.stdout)
+    assert (folder / "piped").read_bytes() == (folder / "dequantize.in").read_bytes()
+    done = quantkern("quantize", "quantize.in", "-o", "/dev/stdout", status=2, cwd=folder)
+    assert "name a file" in done.stderr
+
+
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_interruption(build, folder, number):
@@ -84,9 +93,8 @@ def test_interruption(build, folder, number):
         file.write(framed({"w": {"dtype": "F64", "shape": [size // 8], "data_offsets": [0, size]}}))
         file.truncate(file.tell() + size)
     command = [build / "quantkern", "quantize", "large", "-o", "out/old", "--threads", "2"]
-    with subprocess.Popen(
-        command, cwd=folder, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
-    ) as process:  # noqa: PLW1509
+    # A shell's background job starts with SIGINT ignored.
+    with subprocess.Popen(["env", "--default-signal", *command], cwd=folder) as process:
         while len(list((folder / "out").iterdir())) < 2 and process.poll() is None:
             time.sleep(0.002)
         process.send_signal(number)
