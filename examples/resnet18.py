@@ -51,7 +51,7 @@ class Convolution:
 
 
 def load_weights() -> dict[str, Floats]:
-    return load_file(hf_hub_download(MODEL, "model.safetensors"))
+    return dict(load_file(hf_hub_download(MODEL, "model.safetensors")))
 
 
 def convolutions(weights: dict[str, Floats]) -> dict[str, Convolution]:
