@@ -31,7 +31,7 @@ QNT_INLINE vint TIERED(depthwise_row)(depthwise_block b, size_t row, size_t vect
 QNT_INLINE vint TIERED(depthwise_tap)(depthwise_form f, depthwise_block b, size_t tap) {
     const uint8_t *x = b.sources[qnt_min_size(tap, f.taps - 1)] + b.offset;
     const vint codes = b.readable == V_BYTES ? v_load(x) : v_load_partial(x, b.readable);
-    return f.flip ? v_xor(codes, vi8_set(INT8_MIN)) : codes;
+    return v_pinned(f.flip ? v_xor(codes, vi8_set(INT8_MIN)) : codes);
 }
 
 /* parts[2 * digit + half] gains taps `tap` and `tap + 1`. */

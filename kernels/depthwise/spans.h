@@ -103,7 +103,7 @@ QNT_INLINE const uint8_t *TIERED(depthwise_aim)(const qnt_layer_job *job, qnt_pi
                                                 const uint8_t **sources) {
     const qnt_window down = job->filter->y, across = job->filter->x;
     const size_t height = job->height, width = job->width, channels = job->x_stride;
-    const uint8_t *const padding = job->filter->depthwise.padding;
+    const uint8_t *const padding = job->filter->padding;
     const uint8_t *const image = job->x + pixel.image * height * width * channels;
     const uint8_t *highest = image;
     for (size_t tap_y = 0; tap_y < down.taps; tap_y++) {
@@ -133,7 +133,7 @@ void KERNEL(depthwise)(const qnt_layer_job *job, const qnt_layer_part *part) {
 
     depthwise_span span;
     span.x_step = across->stride * channels;
-    const size_t most_padded = (filter->depthwise.padding_bytes - channels) / span.x_step + 1;
+    const size_t most_padded = (filter->padding_bytes - channels) / span.x_step + 1;
     qnt_pixel pixel = qnt_output_pixel(job, part->first_pixel);
     for (size_t done = 0; done < part->pixels;) {
         size_t count = pixel.x >= inner_begin && pixel.x < inner_end ? inner_end - pixel.x : 1;

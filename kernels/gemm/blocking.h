@@ -7,6 +7,9 @@
 #define QNT_KERNELS_GEMM_BLOCKING_H_PER_TIER
 
 #include "kernels/gemm/staging.h"
+#if TILE_WIDENS
+#include "kernels/gemm/winograd.h"
+#endif
 
 #define GEMM_STRIP_COLUMNS 256
 #define GEMM_STAGED_BYTES 15360
@@ -28,23 +31,9 @@ typedef struct gemm_band {
 
 QNT_INLINE void TIERED(gemm_tile)(gemm_band *band, size_t first_panel, size_t rows, size_t panels) {
     const qnt_panel_layout layout = QNT_PANEL;
+    const uint8_t *w = band->weights + first_panel * band->panel_bytes + band->first * layout.columns;
     tile_sums sums;
-    V_UNROLLED
-    for (size_t i = 0; i < rows * panels * TILE_VECTORS; i++)
-        sums.at[i / TILE_VECTORS / panels][i / TILE_VECTORS % panels][i % TILE_VECTORS] = vi32_set(0);
-
-    tile_inputs in = {band->staged,
-                      band->weights + first_panel * band->panel_bytes + band->first * layout.columns,
-                      GEMM_ROW_BYTES(rows),
-                      band->panel_bytes,
-                      rows,
-                      panels};
-    const uint8_t *const end = in.x + band->depth * TILE_INPUT_BYTES;
-    do {
-        tile_step(&sums, in);
-        in.x += layout.depth_step * TILE_INPUT_BYTES;
-        in.w += layout.depth_step * layout.columns;
-    } while (in.x < end);
+    tile_multiply(&sums, (tile_inputs){band->staged, w, GEMM_ROW_BYTES(rows), band->panel_bytes, rows, panels, false}, band->depth);
 
     const bool resumed = band->first > 0;
     const int32_t *earlier = (resumed ? band->sums[0] : band->seeds) + first_panel * layout.columns;
@@ -135,11 +124,7 @@ QNT_INLINE void TIERED(gemm_strip)(const qnt_layer_job *job, const qnt_layer_par
     band.panels = qnt_divide_up(strip->columns, QNT_PANEL.columns);
     band.weights = filter->weights + strip->group * filter->group_bytes +
                    strip->first_column / QNT_PANEL.columns * filter->panel_bytes;
-    const vint zero_point =
-        vi32_set(qnt_flipped_code(job->x_zero_point, job->x_type, QNT_PANEL.signed_inputs));
-    for (size_t c = 0; c < band.panels * QNT_PANEL.columns; c += V_LANES)
-        v_store(band.seeds + c, vi32_sub(v_load(filter->offsets + channel + c),
-                                         vi32_mul(zero_point, v_load(filter->weight_sums + channel + c))));
+    tile_seeds(band.seeds, filter, channel, strip->columns, qnt_flipped_code(job->x_zero_point, job->x_type, QNT_PANEL.signed_inputs));
 
     qnt_pixel pixel = qnt_output_pixel(job, strip->first_pixel);
     for (size_t done = 0; done < strip->pixels; done += TILE_ROWS) {
@@ -179,8 +164,17 @@ void KERNEL(gemm)(const qnt_layer_job *job, const qnt_layer_part *part) {
     TIERED(gemm_strips)(job, part, false);
 }
 
+/* Not inlined, so that its stack is never added to that of winograd.h. */
+QNT_NOINLINE void TIERED(gemm_windows)(const qnt_layer_job *job, const qnt_layer_part *part) { TIERED(gemm_strips)(job, part, true); }
+
 void KERNEL(conv)(const qnt_layer_job *job, const qnt_layer_part *part) {
-    TIERED(gemm_strips)(job, part, true);
+#if TILE_WIDENS
+    if (job->filter->winograd) {
+        TIERED(winograd_part)(job, part);
+        return;
+    }
+#endif
+    TIERED(gemm_windows)(job, part);
 }
 
 #endif

@@ -69,9 +69,10 @@ typedef struct qnt_filter {
     struct {
         size_t period;          /* channels after which the packed blocks repeat: those of whole pixels */
         bool digits;            /* in place of the int8 weights that a dot product takes */
-        const uint8_t *padding; /* the input zero point, repeated */
-        size_t padding_bytes;   /* not counting one more vector */
     } depthwise;
+    bool winograd;          /* see winograd.h; its parts count squares of 2 by 2 pixels */
+    const uint8_t *padding; /* for these two: the input zero point, repeated */
+    size_t padding_bytes;   /* not counting one more vector */
 } qnt_filter;
 
 /* A matrix is an image one pixel high. Strides count the elements from one pixel to the next. */

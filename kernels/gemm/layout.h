@@ -1,5 +1,6 @@
 /* How each tier's tile wants its weights. A panel holds a few output channels (columns) over the whole depth,
- * as [depth / run][column][run], which is the order in which the tile reads them. Spare bytes are 0. */
+ * as [depth / run][column][run], which is the order in which the tile reads them. Spare bytes are 0.
+ * For winograd.h a panel is 16 such arrays of int16, one for each term, over the input channels. */
 #ifndef QNT_KERNELS_GEMM_LAYOUT_H
 #define QNT_KERNELS_GEMM_LAYOUT_H
 

@@ -4,6 +4,9 @@
 #define QNT_KERNELS_GEMM_STAGING_H_PER_TIER
 
 #include "kernels/gemm/tile.h"
+#if TILE_WIDENS
+#include "kernels/gemm/words.h"
+#endif
 
 #define STAGE_LANES (V_BYTES / TILE_INPUT_BYTES)
 
@@ -20,13 +23,7 @@ QNT_INLINE vint TIERED(stage_convert)(vint bytes, bool flip) {
 #if !TILE_WIDENS
     return flip ? v_xor(bytes, vi8_set(INT8_MIN)) : bytes;
 #else
-#if QNT_ON_AVX512
-    const vint words = _mm512_cvtepu8_epi16(TIERED(low256)(bytes));
-#elif QNT_ON(avx2)
-    const vint words = _mm256_cvtepu8_epi16(TIERED(low128)(bytes));
-#else
-    const vint words = _mm_cvtepu8_epi16(bytes);
-#endif
+    const vint words = TIERED(words_widen)(bytes, false);
     return flip ? v_xor(words, vi16_set(0x80)) : words;
 #endif
 }

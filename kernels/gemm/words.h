@@ -12,6 +12,18 @@
 /* One run of a row's activations, repeated across the register. */
 QNT_INLINE vint TIERED(words_broadcast)(const uint8_t *x);
 
+/* Of the bytes in a register's low half. */
+QNT_INLINE vint TIERED(words_widen)(vint bytes, bool is_signed) {
+#if QNT_ON_AVX512
+    const __m256i half = TIERED(low256)(bytes);
+#elif QNT_ON(avx2)
+    const __m128i half = TIERED(low128)(bytes);
+#else
+    const vint half = bytes;
+#endif
+    return is_signed ? MM(cvtepi8_epi16)(half) : MM(cvtepu8_epi16)(half);
+}
+
 /* The assembly fixes the order: both products first is the faster one, and left to itself the compiler mixes
  * the rows, and then copies and spills sums. */
 QNT_INLINE void TIERED(words_add)(vint sum[2], vint first, vint second) {
@@ -35,8 +47,9 @@ QNT_INLINE void TIERED(words_multiply_run)(tile_sums *sums, tile_inputs in, size
     vint both[TILE_MOST_PANELS], high[TILE_MOST_PANELS];
     V_UNROLLED
     for (size_t p = 0; p < in.panels; p++) {
-        both[p] = v_pinned(v_load(in.w + p * in.panel_bytes + run * V_BYTES));
-        high[p] = MM(srai_epi16)(both[p], 8);
+        const uint8_t *w = in.w + p * in.panel_bytes + run * V_BYTES * (in.wide ? 2 : 1);
+        both[p] = v_pinned(v_load(w));
+        high[p] = in.wide ? v_pinned(v_load(w + V_BYTES)) : MM(srai_epi16)(both[p], 8);
     }
     V_UNROLLED
     for (size_t r = 0; r < in.rows; r++) {
@@ -49,11 +62,21 @@ QNT_INLINE void TIERED(words_multiply_run)(tile_sums *sums, tile_inputs in, size
     }
 }
 
-/* Leaves a panel's columns in order. `row_excess` is 128 times the sum of the row's activations. */
+/* Leaves one lane for each of a panel's columns, in order. */
+QNT_INLINE void TIERED(words_gather)(vint sum[2]) {
+#if QNT_ON(sse4)
+    sum[0] = _mm_hadd_epi32(sum[0], sum[1]);
+#else
+    (void)sum;
+#endif
+}
+
+/* The same for weights that shared words. `row_excess` is 128 times the sum of the row's activations. */
 QNT_INLINE void TIERED(words_separate)(vint sum[2], int32_t row_excess) {
     sum[0] = vi32_sub(sum[0], vi32_shift_left(sum[1], 8));
+    TIERED(words_gather)(sum);
 #if QNT_ON(sse4)
-    sum[0] = vi32_sub(_mm_hadd_epi32(sum[0], sum[1]), _mm_set_epi32(0, 0, row_excess, row_excess));
+    sum[0] = vi32_sub(sum[0], _mm_set_epi32(0, 0, row_excess, row_excess));
 #else
     sum[0] = vi32_sub(sum[0], vi32_set(row_excess));
 #endif

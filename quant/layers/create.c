@@ -29,7 +29,7 @@ static qnt_weights *layer_place(qnt_layer_draft *draft, layer_arena *arena) {
     draft->factors = layer_take(arena, slots, sizeof(float));
     draft->terms = layer_take(arena, slots, sizeof(float));
     draft->weight_scales = layer_take(arena, slots, sizeof(float));
-    draft->padding = layer_take(arena, draft->layer.filter.depthwise.padding_bytes + QNT_CHANNEL_SLACK, 1);
+    draft->padding = layer_take(arena, draft->layer.filter.padding_bytes + QNT_CHANNEL_SLACK, 1);
     draft->weights = layer_take(arena, draft->weight_bytes, 1);
     return handle;
 }

@@ -7,6 +7,8 @@
 #define PACK_LONGEST_PERIOD 640
 /* Lets a run along the image's top or bottom edge cover many pixels. */
 #define PACK_LEAST_PADDING 8192
+/* With fewer input channels, the transforms of kernels/gemm/winograd.h cost more than they save. */
+#define PACK_LEAST_WINOGRAD_INPUTS 16
 
 static qnt_panel_layout pack_panel_layout(const qnt_layer_draft *draft) {
 #define PACK_PANEL_ROW(tier) [QNT_TIER_##tier] = QNT_PANEL_##tier,
@@ -37,7 +39,7 @@ static bool pack_plan_blocks(qnt_layer_draft *draft) {
     qnt_filter *filter = &draft->layer.filter;
     filter->depthwise.digits = !layout.has_dot || draft->has_zero_points;
     filter->depthwise.period = pack_period(filter, layout.channels);
-    filter->depthwise.padding_bytes = qnt_max_size(filter->depthwise.period, PACK_LEAST_PADDING);
+    filter->padding_bytes = qnt_max_size(filter->depthwise.period, PACK_LEAST_PADDING);
     filter->panel_bytes = qnt_depthwise_block_bytes(layout.channels, filter->depth, filter->depthwise.digits);
     const bool fits = qnt_multiply_sizes(qnt_divide_up(filter->depthwise.period, layout.channels),
                                          filter->panel_bytes, &filter->group_bytes);
@@ -45,12 +47,23 @@ static bool pack_plan_blocks(qnt_layer_draft *draft) {
     return fits;
 }
 
+static bool pack_suits_winograd(const qnt_layer_draft *draft) {
+    const qnt_filter *filter = &draft->layer.filter;
+    const qnt_window *y = &filter->y, *x = &filter->x;
+    return pack_panel_layout(draft).form == QNT_PANEL_WORDS && !draft->spec->compact && y->taps == 3 && x->taps == 3 &&
+           (filter->groups | y->stride | x->stride | y->dilation | x->dilation) == 1 &&
+           filter->inputs >= PACK_LEAST_WINOGRAD_INPUTS && draft->largest_sum <= INT32_MAX / 4;
+}
+
 static bool pack_plan_panels(qnt_layer_draft *draft) {
     const qnt_panel_layout layout = pack_panel_layout(draft);
     qnt_filter *filter = &draft->layer.filter;
+    filter->winograd = pack_suits_winograd(draft);
+    filter->padding_bytes = filter->winograd ? filter->inputs : 0;
+    const size_t depth = filter->winograd ? filter->inputs : filter->depth;
     /* A tile always takes one step. */
-    const size_t steps = qnt_max_size(qnt_divide_up(filter->depth, layout.depth_step), 1);
-    filter->panel_bytes = steps * layout.depth_step * layout.columns;
+    const size_t steps = qnt_max_size(qnt_divide_up(depth, layout.depth_step), 1);
+    filter->panel_bytes = steps * layout.depth_step * layout.columns * (filter->winograd ? 16 * sizeof(int16_t) : 1);
     return qnt_multiply_sizes(qnt_divide_up(filter->outputs, layout.columns), filter->panel_bytes,
                               &filter->group_bytes) &&
            qnt_multiply_sizes(filter->groups, filter->group_bytes, &draft->weight_bytes);
@@ -102,11 +115,50 @@ static qnt_status pack_column(const qnt_layer_draft *draft, qnt_panel_layout lay
     return QNT_OK;
 }
 
+/* Three weights, `step` apart, become the four factors of kernels/gemm/winograd.h. */
+static void pack_transform(int32_t *g, size_t step) {
+    const int32_t ends = g[0] + g[2 * step], middle = g[step];
+    g[3 * step] = 2 * g[2 * step];
+    g[2 * step] = ends - middle;
+    g[step] = ends + middle;
+    g[0] *= 2;
+}
+
+static qnt_status pack_winograd_column(const qnt_layer_draft *draft, qnt_panel_layout layout, size_t channel) {
+    enum { CHUNK = 256 };
+    const qnt_filter *filter = &draft->layer.filter;
+    const size_t term_bytes = filter->panel_bytes / 16;
+    const int32_t zero_point = qnt_weight_zero_point(draft->spec, channel);
+    uint8_t *panel = draft->weights + channel / layout.columns * filter->panel_bytes;
+    for (size_t first = 0; first < filter->inputs; first += CHUNK) {
+        int8_t codes[9][CHUNK];
+        const size_t count = qnt_min_size(CHUNK, filter->inputs - first);
+        for (size_t tap = 0; tap < 9; tap++)
+            QNT_TRY(qnt_read_weights(draft, channel, tap * filter->inputs + first, count, codes[tap]));
+        for (size_t k = first; k < first + count; k++) {
+            int32_t g[16];
+            for (size_t tap = 0; tap < 9; tap++) {
+                g[tap / 3 * 4 + tap % 3] = codes[tap][k - first] - zero_point;
+                draft->weight_sums[channel] += g[tap / 3 * 4 + tap % 3];
+            }
+            for (size_t y = 0; y < 3; y++)
+                pack_transform(g + 4 * y, 1);
+            for (size_t x = 0; x < 4; x++)
+                pack_transform(g + x, 4);
+            const size_t at = (k / layout.run * layout.columns + channel % layout.columns) * layout.run + k % layout.run;
+            for (size_t term = 0; term < 16; term++)
+                qnt_store_u16(panel + term * term_bytes, at, (uint16_t)g[term]);
+        }
+    }
+    return QNT_OK;
+}
+
 static qnt_status pack_panels(qnt_layer_draft *draft) {
     const qnt_panel_layout layout = pack_panel_layout(draft);
+    const bool winograd = draft->layer.filter.winograd;
     for (size_t channel = 0; channel < draft->spec->output_channels; channel++)
-        QNT_TRY(pack_column(draft, layout, channel));
-    if (draft->has_zero_points)
+        QNT_TRY((winograd ? pack_winograd_column : pack_column)(draft, layout, channel));
+    if (draft->has_zero_points && !winograd)
         draft->layer.filter.zero_points = draft->zero_points;
     return QNT_OK;
 }
@@ -154,14 +206,13 @@ static qnt_status pack_blocks(qnt_layer_draft *draft) {
     qnt_filter *filter = &draft->layer.filter;
     for (size_t position = 0; position < filter->depthwise.period; position++)
         QNT_TRY(pack_block_channel(draft, layout, position));
-    memset(draft->padding, draft->spec->input_zero_point, filter->depthwise.padding_bytes + layout.channels);
-    filter->depthwise.padding = draft->padding;
     return QNT_OK;
 }
 
 qnt_status qnt_pack_weights(qnt_layer_draft *draft) {
     qnt_filter *filter = &draft->layer.filter;
     filter->weights = draft->weights;
+    filter->padding = memset(draft->padding, draft->spec->input_zero_point, filter->padding_bytes + QNT_CHANNEL_SLACK);
     filter->offsets = draft->offsets;
     filter->weight_sums = draft->weight_sums;
     return pack_uses_blocks(draft) ? pack_blocks(draft) : pack_panels(draft);

@@ -24,7 +24,22 @@ void case_gemm(trial *t) {
         try_product(t, m, other, t->length, 5);
 }
 
+/* The shape that some tiers take in squares of 2 by 2 outputs. */
+static void try_3x3(trial *t) {
+    const bool wide = t->length < 40 && trial_one_in(t, 2);
+    qnt_layer_spec spec = {.groups = 1, .kernel = {3, 3}, .strides = {1, 1}, .dilations = {1, 1}};
+    spec.input_channels = 16 + (t->length > 1000 ? t->length / 10 : t->length / 4);
+    spec.output_channels = 1 + trial_below(t, wide ? 170 : t->length > 1000 ? 2 : 20);
+    const size_t rows = 1 + trial_below(t, wide || t->length > 1000 ? 2 : 5);
+    const size_t columns = 1 + trial_below(t, wide || t->length > 1000 ? 3 : 7);
+    layer_convolve(t, &spec, rows, columns, 5);
+}
+
 void case_conv(trial *t) {
+    if (trial_one_in(t, 3)) {
+        try_3x3(t);
+        return;
+    }
     const bool deep = t->length > 1000;
     qnt_layer_spec spec = {.groups = !deep && trial_one_in(t, 4) ? 2 + trial_below(t, 2) : 1};
     spec.kernel[0] = 1 + trial_below(t, 3);

@@ -102,10 +102,12 @@ static inline const qnt_layer *layer_build(trial *t, qnt_layer_spec *spec, size_
     return layer;
 }
 
-/* Chooses the strides, dilations and pads of one axis, and returns an extent that gives about `outputs`. */
+/* Chooses what is not yet set of one axis, and returns an extent that gives about `outputs`. */
 static inline size_t layer_choose_axis(trial *t, qnt_layer_spec *spec, size_t axis, size_t outputs) {
-    spec->strides[axis] = trial_one_in(t, 3) ? 2 + trial_below(t, 2) : 1;
-    spec->dilations[axis] = trial_one_in(t, 5) ? 2 + trial_below(t, 2) : 1;
+    if (spec->strides[axis] == 0) {
+        spec->strides[axis] = trial_one_in(t, 3) ? 2 + trial_below(t, 2) : 1;
+        spec->dilations[axis] = trial_one_in(t, 5) ? 2 + trial_below(t, 2) : 1;
+    }
     const size_t reach = (spec->kernel[axis] - 1) * spec->dilations[axis] + 1;
     spec->pads[axis] = trial_below(t, qnt_min_size(reach, 3) + 1);
     spec->pads[axis + 2] = trial_below(t, qnt_min_size(reach, 2) + 1);

@@ -77,6 +77,7 @@ class LayerSpec(_Spec):
         ("qmin", c_int32),
         ("qmax", c_int32),
         ("mode", c_int),
+        ("compact", c_bool),
         ("reserved", c_uint64 * 8),
     )
 
