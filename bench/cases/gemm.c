@@ -15,15 +15,20 @@ static const bench_size shallow_matrix[] = {{MATRIX(256, 256, 4)}, {0}};
 /* Named by kernel, image side and output channels. */
 static const bench_size convolutions[] = {
     {.name = "3x3s2-56-32", .dims = {56, 56, 16, 32, 3, 2, 1}},
+    {.name = "3x3-14-64", .dims = {14, 14, 64, 64, 3, 1, 1}},
     {.name = "3x3-56-64", .dims = {56, 56, 64, 64, 3, 1, 1}, .large = true},
     {.name = "3x3-14-256", .dims = {14, 14, 256, 256, 3, 1, 1}, .large = true},
     {.name = "1x1-14-512", .dims = {14, 14, 512, 512, 1, 1, 1}, .large = true},
     {.name = "7x7s2-224-64", .dims = {224, 224, 3, 64, 7, 2, 1}, .large = true},
     {0}};
 
+static const bench_size large_3x3[] = {
+    {.name = "3x3-56-64", .dims = {56, 56, 64, 64, 3, 1, 1}, .large = true}, {0}};
+
+static const layer_variant compact = {.input_type = QNT_UINT8, .output_type = QNT_INT8, .compact = true};
 static const layer_variant to_int32 = {.input_type = QNT_UINT8, .output_type = QNT_INT32};
 static const layer_variant to_float32 = {.input_type = QNT_UINT8, .output_type = QNT_FLOAT32};
-static const layer_variant float_bias = {QNT_UINT8, QNT_INT8, QNT_LAYER_FLOAT_BIAS, 0};
+static const layer_variant float_bias = {QNT_UINT8, QNT_INT8, QNT_LAYER_FLOAT_BIAS, 0, false};
 
 static const bench_case cases[] = {
     {"gemm", layer_set_up, .sizes = matrices, .flags = BENCH_HEADLINE},
@@ -32,6 +37,7 @@ static const bench_case cases[] = {
     {"gemm", layer_set_up, &layer_weight_zero_point, "weight-zp", .sizes = small_matrix},
     {"gemm", layer_set_up, NULL, "threads", .sizes = large_matrix, .flags = BENCH_ALL_CORES},
     {"conv", layer_set_up, .sizes = convolutions, .flags = BENCH_HEADLINE},
+    {"conv", layer_set_up, &compact, "compact", .sizes = large_3x3},
     {"gemm_epilogue", layer_set_up, &layer_int8, .sizes = shallow_matrix},
     {"gemm_epilogue", layer_set_up, &layer_gemmlowp, "gemmlowp", .sizes = shallow_matrix},
     {"gemm_epilogue", layer_set_up, &float_bias, "float-bias", .sizes = shallow_matrix},

@@ -15,6 +15,7 @@ typedef struct layer_variant {
     qnt_type input_type, output_type;
     qnt_layer_mode mode;
     int32_t weight_zero_point;
+    bool compact;
 } layer_variant;
 
 typedef struct layer_state {
@@ -60,7 +61,8 @@ static qnt_layer_spec layer_spec(bench_job *job, const layer_variant *variant) {
                             .bias_codes = bias,
                             .output_type = variant->output_type,
                             .output_scale = 1,
-                            .mode = variant->mode};
+                            .mode = variant->mode,
+                            .compact = variant->compact};
 }
 
 static bench_call *layer_set_up(bench_job *job) {
@@ -89,7 +91,7 @@ static bench_call *layer_set_up(bench_job *job) {
 }
 
 static const layer_variant layer_int8 = {.input_type = QNT_INT8, .output_type = QNT_INT8};
-static const layer_variant layer_gemmlowp = {QNT_UINT8, QNT_INT8, QNT_LAYER_GEMMLOWP, 0};
-static const layer_variant layer_weight_zero_point = {QNT_UINT8, QNT_INT8, QNT_LAYER_FLOAT, 3};
+static const layer_variant layer_gemmlowp = {QNT_UINT8, QNT_INT8, QNT_LAYER_GEMMLOWP, 0, false};
+static const layer_variant layer_weight_zero_point = {QNT_UINT8, QNT_INT8, QNT_LAYER_FLOAT, 3, false};
 
 #endif

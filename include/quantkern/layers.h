@@ -130,7 +130,7 @@ typedef struct qnt_layer_spec {
     qnt_layer_mode mode;
 
     /* On x86 without VNNI, a dense 3 by 3 convolution at stride 1 runs faster by taking 32 bytes for every 9
-     * weights. This keeps it at 9. The results are the same. */
+     * weights, up to 4 MiB. This keeps it at 9. The results are the same. */
     bool compact;
 
     uint64_t reserved[8];

@@ -55,9 +55,9 @@ QNT_INLINE void TIERED(depthwise_add_pair)(vint parts[4], bool first, depthwise_
 
 QNT_INLINE vint TIERED(depthwise_join_digits)(vint sum, vint low, vint high, bool upper) {
 #if QNT_ON_ARM
-    const int16x4_t lows = upper ? vget_high_s16(AS_I16(low)) : vget_low_s16(AS_I16(low));
-    const int16x4_t highs = upper ? vget_high_s16(AS_I16(high)) : vget_low_s16(AS_I16(high));
-    return vmlal_s16(vaddw_s16(sum, lows), highs, vdup_n_s16(QNT_DEPTHWISE_BASE));
+    const int16x8_t lows = AS_I16(low), highs = AS_I16(high), base = vdupq_n_s16(QNT_DEPTHWISE_BASE);
+    return upper ? vmlal_high_s16(vaddw_high_s16(sum, lows), highs, base)
+                 : vmlal_s16(vaddw_s16(sum, vget_low_s16(lows)), vget_low_s16(highs), vget_low_s16(base));
 #else
     return vi32_add(sum, MM(madd_epi16)(vi16_zip(low, high, upper), vi32_set(QNT_DEPTHWISE_BASE << 16 | 1)));
 #endif

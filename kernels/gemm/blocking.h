@@ -33,7 +33,9 @@ QNT_INLINE void TIERED(gemm_tile)(gemm_band *band, size_t first_panel, size_t ro
     const qnt_panel_layout layout = QNT_PANEL;
     const uint8_t *w = band->weights + first_panel * band->panel_bytes + band->first * layout.columns;
     tile_sums sums;
-    tile_multiply(&sums, (tile_inputs){band->staged, w, GEMM_ROW_BYTES(rows), band->panel_bytes, rows, panels, false}, band->depth);
+    tile_multiply(
+        &sums, (tile_inputs){band->staged, w, GEMM_ROW_BYTES(rows), band->panel_bytes, rows, panels, false},
+        band->depth);
 
     const bool resumed = band->first > 0;
     const int32_t *earlier = (resumed ? band->sums[0] : band->seeds) + first_panel * layout.columns;
@@ -79,11 +81,28 @@ QNT_NOINLINE void TIERED(gemm_short_band)(gemm_band *band, size_t rows) {
     }
 }
 
+QNT_NOINLINE void TIERED(gemm_sum_rows)(gemm_band *band, size_t rows, size_t row_bytes) {
+    int32_t sums[TILE_ROWS];
+    if (rows == TILE_ROWS)
+        TIERED(stage_sum)(band->staged, GEMM_ROW_BYTES(TILE_ROWS), TILE_ROWS, band->depth, sums);
+    for (size_t r = 0; r < rows; r++) {
+        if (rows < TILE_ROWS)
+            TIERED(stage_sum)(band->staged + r * row_bytes, 0, 1, band->depth, sums + r);
+        band->row_sums[r] = sums[r] + (band->first ? band->row_sums[r] : 0);
+        band->row_excess[r] = 128 * sums[r];
+    }
+}
+
 QNT_INLINE void TIERED(gemm_stage)(gemm_band *band, const stage_source *from, size_t first_pixel,
                                    qnt_pixel *pixel, size_t rows, size_t row_bytes, bool windows) {
     const qnt_layer_job *job = from->job;
     const size_t first = band->first, depth = band->depth;
-    for (size_t r = 0; r < rows; r++) {
+    const bool inner =
+        windows && rows == TILE_ROWS && depth == job->filter->depth &&
+        TIERED(stage_inner_windows)(from, band->staged, GEMM_ROW_BYTES(TILE_ROWS), *pixel, TILE_ROWS);
+    if (inner)
+        qnt_advance_pixel(job, pixel, TILE_ROWS);
+    for (size_t r = 0; !inner && r < rows; r++) {
         uint8_t *staged = band->staged + r * row_bytes;
         if (windows) {
             TIERED(stage_window)(from, staged, *pixel, first, depth);
@@ -91,18 +110,13 @@ QNT_INLINE void TIERED(gemm_stage)(gemm_band *band, const stage_source *from, si
         } else {
             TIERED(stage_copy)(from, staged, from->x + (first_pixel + r) * job->x_stride + first, depth);
         }
-        v_store(staged + depth * TILE_INPUT_BYTES, vi32_set(0));
     }
-    for (size_t r = 0; r < rows; r++) {
-        uint8_t *staged = band->staged + r * row_bytes;
-        if (TILE_WIDENS || job->filter->zero_points) {
-            const int32_t sum = TIERED(stage_sum)(staged, depth);
-            band->row_sums[r] = sum + (first ? band->row_sums[r] : 0);
-            band->row_excess[r] = 128 * sum;
-        }
-        if (QNT_PANEL.form == QNT_PANEL_ALTERNATING)
-            TIERED(stage_invert_odd_runs)(staged, depth);
-    }
+    for (size_t r = 0; r < rows; r++)
+        v_store(band->staged + r * row_bytes + depth * TILE_INPUT_BYTES, vi32_set(0));
+    if (TILE_WIDENS || job->filter->zero_points)
+        TIERED(gemm_sum_rows)(band, rows, row_bytes);
+    for (size_t r = 0; QNT_PANEL.form == QNT_PANEL_ALTERNATING && r < rows; r++)
+        TIERED(stage_invert_odd_runs)(band->staged + r * row_bytes, depth);
 }
 
 QNT_INLINE void TIERED(gemm_apply_zero_points)(gemm_band *band, size_t rows, size_t columns,
@@ -124,7 +138,8 @@ QNT_INLINE void TIERED(gemm_strip)(const qnt_layer_job *job, const qnt_layer_par
     band.panels = qnt_divide_up(strip->columns, QNT_PANEL.columns);
     band.weights = filter->weights + strip->group * filter->group_bytes +
                    strip->first_column / QNT_PANEL.columns * filter->panel_bytes;
-    tile_seeds(band.seeds, filter, channel, strip->columns, qnt_flipped_code(job->x_zero_point, job->x_type, QNT_PANEL.signed_inputs));
+    tile_seeds(band.seeds, filter, channel, strip->columns,
+               qnt_flipped_code(job->x_zero_point, job->x_type, QNT_PANEL.signed_inputs));
 
     qnt_pixel pixel = qnt_output_pixel(job, strip->first_pixel);
     for (size_t done = 0; done < strip->pixels; done += TILE_ROWS) {
@@ -165,7 +180,9 @@ void KERNEL(gemm)(const qnt_layer_job *job, const qnt_layer_part *part) {
 }
 
 /* Not inlined, so that its stack is never added to that of winograd.h. */
-QNT_NOINLINE void TIERED(gemm_windows)(const qnt_layer_job *job, const qnt_layer_part *part) { TIERED(gemm_strips)(job, part, true); }
+QNT_NOINLINE void TIERED(gemm_windows)(const qnt_layer_job *job, const qnt_layer_part *part) {
+    TIERED(gemm_strips)(job, part, true);
+}
 
 void KERNEL(conv)(const qnt_layer_job *job, const qnt_layer_part *part) {
 #if TILE_WIDENS

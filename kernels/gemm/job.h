@@ -67,8 +67,8 @@ typedef struct qnt_filter {
     const int32_t *zero_points; /* NULL if all are 0 */
     qnt_epilogue epilogue;
     struct {
-        size_t period;          /* channels after which the packed blocks repeat: those of whole pixels */
-        bool digits;            /* in place of the int8 weights that a dot product takes */
+        size_t period; /* channels after which the packed blocks repeat: those of whole pixels */
+        bool digits;   /* in place of the int8 weights that a dot product takes */
     } depthwise;
     bool winograd;          /* see winograd.h; its parts count squares of 2 by 2 pixels */
     const uint8_t *padding; /* for these two: the input zero point, repeated */

@@ -1,5 +1,6 @@
 /* gemm multiplies rows of a matrix by packed weights, and conv the windows of an image. Both hand blocks of
- * sums to gemm_epilogue while those are in the first-level cache. */
+ * sums to gemm_epilogue while those are in the first-level cache. Each tier's file has its tile, and
+ * takes the loops around it from blocking.h. */
 #ifndef QNT_KERNELS_GEMM_H
 #define QNT_KERNELS_GEMM_H
 

@@ -6,6 +6,9 @@
 
 #include "kernels/scalar.h"
 
+/* How far ahead a tile may prefetch, and so the room that follows the last panel. */
+#define QNT_PREFETCH_BYTES 1024
+
 typedef enum qnt_panel_form {
     QNT_PANEL_BYTES,
     /* Two columns share each int16. The high byte is the weight of a column in the panel's second half, and

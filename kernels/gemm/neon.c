@@ -19,6 +19,8 @@ QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
             const vint both = vi16_subtract_product(first, inverted, v_load(w + 2 * (size_t)V_BYTES), v % 2);
             sums->at[r][p][v] = vpadalq_s16(sums->at[r][p][v], AS_I16(both));
         }
+        /* Without a barrier gcc starts all rows at once, and spills sums. */
+        __asm__ volatile("");
     }
 }
 

@@ -36,10 +36,13 @@ QNT_INLINE stage_source TIERED(stage_open)(const qnt_layer_job *job, size_t grou
                           filter->groups == 1 && filter->x.dilation == 1};
 }
 
+QNT_INLINE vint TIERED(stage_load)(const uint8_t *x, bool flip) {
+    return TIERED(stage_convert)(TILE_WIDENS ? v_load_half(x) : v_load(x), flip);
+}
+
 QNT_INLINE void TIERED(stage_vectors)(uint8_t *staged, const uint8_t *x, size_t n, bool flip) {
     for (size_t i = 0; i < n; i += STAGE_LANES)
-        v_store(staged + i * TILE_INPUT_BYTES,
-                TIERED(stage_convert)(TILE_WIDENS ? v_load_half(x + i) : v_load(x + i), flip));
+        v_store(staged + i * TILE_INPUT_BYTES, TIERED(stage_load)(x + i, flip));
 }
 
 QNT_NOINLINE void TIERED(stage_tail)(uint8_t *staged, const uint8_t *x, size_t n, bool flip) {
@@ -104,25 +107,73 @@ QNT_INLINE void TIERED(stage_window)(const stage_source *from, uint8_t *staged, 
     }
 }
 
-/* Of a staged row that is followed by a vector of zeros. */
-QNT_INLINE int32_t TIERED(stage_sum)(const uint8_t *staged, size_t n) {
-    vint total = vi32_set(0);
-#if TILE_WIDENS
-    const size_t most_in_int16 = 128 * STAGE_LANES;
-    for (size_t i = 0; i < n;) {
-        vint words = vi32_set(0);
-        for (const size_t end = qnt_min_size(n, i + most_in_int16); i < end; i += STAGE_LANES)
-            words = MM(add_epi16)(words, v_load(staged + i * sizeof(int16_t)));
-        total = vi32_add(total, MM(madd_epi16)(words, vi16_set(1)));
+/* Stages the whole windows of `rows` pixels from `pixel` on, if they lie side by side and clear of the
+ * image's edges and of the input's end. That is most of them, and shallow ones cannot afford a test for each
+ * piece. */
+QNT_INLINE bool TIERED(stage_inner_windows)(const stage_source *from, uint8_t *staged, size_t row_bytes,
+                                            qnt_pixel pixel, size_t rows) {
+    const qnt_layer_job *job = from->job;
+    const qnt_filter *filter = job->filter;
+    const size_t top = qnt_tap_position(&filter->y, pixel.y, 0),
+                 left = qnt_tap_position(&filter->x, pixel.x, 0);
+    const size_t taps = filter->y.taps, bottom = qnt_tap_position(&filter->y, pixel.y, taps - 1);
+    const size_t right = qnt_tap_position(&filter->x, pixel.x + rows - 1, filter->x.taps - 1);
+    if (!from->adjacent_taps || top > bottom || bottom >= job->height || left > right ||
+        right >= job->width || pixel.x + rows > job->output_width)
+        return false;
+    const size_t line_bytes = job->width * job->x_stride, n = filter->x.taps * filter->inputs;
+    const size_t down = filter->y.dilation * line_bytes, across = filter->x.stride * job->x_stride;
+    const uint8_t *x = from->x + (pixel.image * job->height + top) * line_bytes + left * job->x_stride;
+    if ((size_t)(job->x_end - x) < (taps - 1) * down + (rows - 1) * across + n + STAGE_LANES)
+        return false;
+    const vint flip = TILE_WIDENS ? vi16_set(from->flip ? 0x80 : 0) : vi8_set(from->flip ? INT8_MIN : 0);
+    for (size_t tap = 0; tap < taps; tap++) {
+        for (size_t i = 0; i < n; i += STAGE_LANES) {
+            V_UNROLLED
+            for (size_t r = 0; r < rows; r++) {
+                const vint codes = TIERED(stage_load)(x + tap * down + r * across + i, false);
+                v_store(staged + r * row_bytes + (tap * n + i) * TILE_INPUT_BYTES, v_xor(codes, flip));
+            }
+        }
     }
+    return true;
+}
+
+/* The total's lanes are int16 if the staged values are, and otherwise int32. */
+QNT_INLINE vint TIERED(stage_add)(vint total, vint staged) {
+#if TILE_WIDENS
+    return MM(add_epi16)(total, staged);
 #elif V_HAS_DOT
-    for (size_t i = 0; i < n; i += STAGE_LANES)
-        total = vi32_add_dot(total, v_load(staged + i), vi8_set(1));
+    return vi32_add_dot(total, staged, vi8_set(1));
 #else
-    for (size_t i = 0; i < n; i += STAGE_LANES)
-        total = vpadalq_s16(total, vpaddlq_s8(AS_I8(v_load(staged + i))));
+    return vpadalq_s16(total, vpaddlq_s8(AS_I8(staged)));
 #endif
-    return vi32_reduce_add(total);
+}
+
+/* The sums of staged rows, each followed by a vector of zeros. */
+QNT_INLINE void TIERED(stage_sum)(const uint8_t *staged, size_t row_bytes, size_t rows, size_t n,
+                                  int32_t *sums) {
+    const size_t most_in_a_lane = TILE_WIDENS ? 128 * STAGE_LANES : n;
+    memset(sums, 0, rows * sizeof *sums);
+    for (size_t i = 0; i < n;) {
+        vint totals[TILE_ROWS];
+        V_UNROLLED
+        for (size_t r = 0; r < rows; r++)
+            totals[r] = vi32_set(0);
+        for (const size_t end = qnt_min_size(n, i + most_in_a_lane); i < end; i += STAGE_LANES) {
+            V_UNROLLED
+            for (size_t r = 0; r < rows; r++)
+                totals[r] =
+                    TIERED(stage_add)(totals[r], v_load(staged + r * row_bytes + i * TILE_INPUT_BYTES));
+        }
+        V_UNROLLED
+        for (size_t r = 0; r < rows; r++) {
+#if TILE_WIDENS
+            totals[r] = MM(madd_epi16)(totals[r], vi16_set(1));
+#endif
+            sums[r] += vi32_reduce_add(totals[r]);
+        }
+    }
 }
 
 QNT_INLINE void TIERED(stage_invert_odd_runs)(uint8_t *staged, size_t n) {

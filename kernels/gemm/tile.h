@@ -52,10 +52,12 @@ QNT_INLINE void tile_multiply(tile_sums *sums, tile_inputs in, size_t depth) {
 }
 
 /* What each column adds to its products, up to a whole number of panels. */
-QNT_INLINE void tile_seeds(int32_t *seeds, const qnt_filter *filter, size_t channel, size_t columns, int32_t zero_point) {
+QNT_INLINE void tile_seeds(int32_t *seeds, const qnt_filter *filter, size_t channel, size_t columns,
+                           int32_t zero_point) {
     for (size_t c = 0; c < qnt_divide_up(columns, QNT_PANEL.columns) * QNT_PANEL.columns; c += V_LANES)
-        v_store(seeds + c, vi32_sub(v_load(filter->offsets + channel + c),
-                                    vi32_mul(vi32_set(zero_point), v_load(filter->weight_sums + channel + c))));
+        v_store(seeds + c,
+                vi32_sub(v_load(filter->offsets + channel + c),
+                         vi32_mul(vi32_set(zero_point), v_load(filter->weight_sums + channel + c))));
 }
 
 #endif

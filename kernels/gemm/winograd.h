@@ -35,8 +35,9 @@ QNT_INLINE vint TIERED(winograd_load)(const uint8_t *x, size_t count, bool is_si
     return TIERED(words_widen)(count < WINOGRAD_LANES ? v_load_partial(x, count) : v_load_half(x), is_signed);
 }
 
-QNT_INLINE void TIERED(winograd_stage_vector)(winograd_band *band, size_t square, const uint8_t *const from[8],
-                                              size_t c, size_t count, bool add, bool is_signed) {
+QNT_INLINE void TIERED(winograd_stage_vector)(winograd_band *band, size_t square,
+                                              const uint8_t *const from[8], size_t c, size_t count, bool add,
+                                              bool is_signed) {
     vint d[4];
     V_UNROLLED
     for (size_t x = 0; x < 4; x++) {
@@ -122,7 +123,8 @@ QNT_NOINLINE void TIERED(winograd_multiply)(winograd_band *band, size_t panel, s
 }
 
 /* Adds a line's terms to the outputs above and below, times `upper` and `lower`. */
-QNT_INLINE void TIERED(winograd_collect_as)(winograd_band *band, size_t column, size_t columns, int upper, int lower) {
+QNT_INLINE void TIERED(winograd_collect_as)(winograd_band *band, size_t column, size_t columns, int upper,
+                                            int lower) {
     const size_t squares = band->squares;
     for (size_t square = 0; square < squares; square++) {
         for (size_t c = 0; c < columns; c += V_LANES) {
@@ -134,7 +136,8 @@ QNT_INLINE void TIERED(winograd_collect_as)(winograd_band *band, size_t column, 
                 int32_t *sum = &band->sums[i / 2][square][i % 2][column + c];
                 const int sign = i / 2 ? lower : upper;
                 if (sign)
-                    v_store(sum, sign > 0 ? vi32_add(v_load(sum), across[i % 2]) : vi32_sub(v_load(sum), across[i % 2]));
+                    v_store(sum, sign > 0 ? vi32_add(v_load(sum), across[i % 2])
+                                          : vi32_sub(v_load(sum), across[i % 2]));
             }
         }
     }
@@ -181,7 +184,8 @@ QNT_INLINE void TIERED(winograd_aim)(winograd_band *band, const qnt_layer_job *j
 }
 
 /* Squares side by side give the epilogue two runs of pixels. */
-QNT_INLINE void TIERED(winograd_finish)(winograd_band *band, const qnt_layer_job *job, size_t channel, size_t columns) {
+QNT_INLINE void TIERED(winograd_finish)(winograd_band *band, const qnt_layer_job *job, size_t channel,
+                                        size_t columns) {
     const qnt_epilogue *epilogue = &job->filter->epilogue;
     for (size_t square = 0, run = 0; square < band->squares; square += run) {
         const qnt_pixel at = band->corners[square];
@@ -196,7 +200,8 @@ QNT_INLINE void TIERED(winograd_finish)(winograd_band *band, const qnt_layer_job
             }
             const size_t pixel = (at.image * job->output_height + at.y + y) * job->output_width + at.x;
             void *outputs = qnt_target_at(job->y, pixel * job->y_stride + channel, epilogue->type);
-            job->finish(epilogue, &(qnt_sum_block){sums, WINOGRAD_STRIP_COLUMNS, pixels, columns, channel, outputs, job->y_stride});
+            job->finish(epilogue, &(qnt_sum_block){sums, WINOGRAD_STRIP_COLUMNS, pixels, columns, channel,
+                                                   outputs, job->y_stride});
         }
     }
 }

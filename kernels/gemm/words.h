@@ -48,6 +48,9 @@ QNT_INLINE void TIERED(words_multiply_run)(tile_sums *sums, tile_inputs in, size
     V_UNROLLED
     for (size_t p = 0; p < in.panels; p++) {
         const uint8_t *w = in.w + p * in.panel_bytes + run * V_BYTES * (in.wide ? 2 : 1);
+        /* These use up weights faster than the hardware fetches them from the outer caches. */
+        if ((in.wide || (in.rows > 1 && in.rows < TILE_ROWS)) && run * V_BYTES * (in.wide ? 2 : 1) % 64 == 0)
+            __builtin_prefetch(w + QNT_PREFETCH_BYTES);
         both[p] = v_pinned(v_load(w));
         high[p] = in.wide ? v_pinned(v_load(w + V_BYTES)) : MM(srai_epi16)(both[p], 8);
     }

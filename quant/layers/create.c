@@ -1,5 +1,6 @@
 /* Builds layers and packed weights, each in one piece of memory. */
 #include "dispatch/platform.h"
+#include "kernels/gemm/layout.h"
 #include "quant/layers/layer.h"
 
 typedef struct layer_arena {
@@ -31,6 +32,7 @@ static qnt_weights *layer_place(qnt_layer_draft *draft, layer_arena *arena) {
     draft->weight_scales = layer_take(arena, slots, sizeof(float));
     draft->padding = layer_take(arena, draft->layer.filter.padding_bytes + QNT_CHANNEL_SLACK, 1);
     draft->weights = layer_take(arena, draft->weight_bytes, 1);
+    layer_take(arena, QNT_PREFETCH_BYTES, 1);
     return handle;
 }
 

@@ -9,6 +9,8 @@
 #define PACK_LEAST_PADDING 8192
 /* With fewer input channels, the transforms of kernels/gemm/winograd.h cost more than they save. */
 #define PACK_LEAST_WINOGRAD_INPUTS 16
+/* Beyond this its larger weights come from memory, which also costs more than it saves. */
+#define PACK_MOST_WINOGRAD_BYTES ((size_t)4 << 20)
 
 static qnt_panel_layout pack_panel_layout(const qnt_layer_draft *draft) {
 #define PACK_PANEL_ROW(tier) [QNT_TIER_##tier] = QNT_PANEL_##tier,
@@ -50,9 +52,10 @@ static bool pack_plan_blocks(qnt_layer_draft *draft) {
 static bool pack_suits_winograd(const qnt_layer_draft *draft) {
     const qnt_filter *filter = &draft->layer.filter;
     const qnt_window *y = &filter->y, *x = &filter->x;
-    return pack_panel_layout(draft).form == QNT_PANEL_WORDS && !draft->spec->compact && y->taps == 3 && x->taps == 3 &&
-           (filter->groups | y->stride | x->stride | y->dilation | x->dilation) == 1 &&
-           filter->inputs >= PACK_LEAST_WINOGRAD_INPUTS && draft->largest_sum <= INT32_MAX / 4;
+    return pack_panel_layout(draft).form == QNT_PANEL_WORDS && !draft->spec->compact && y->taps == 3 &&
+           x->taps == 3 && (filter->groups | y->stride | x->stride | y->dilation | x->dilation) == 1 &&
+           filter->inputs >= PACK_LEAST_WINOGRAD_INPUTS && draft->largest_sum <= INT32_MAX / 4 &&
+           filter->outputs <= PACK_MOST_WINOGRAD_BYTES / (16 * sizeof(int16_t)) / filter->inputs;
 }
 
 static bool pack_plan_panels(qnt_layer_draft *draft) {
@@ -63,7 +66,8 @@ static bool pack_plan_panels(qnt_layer_draft *draft) {
     const size_t depth = filter->winograd ? filter->inputs : filter->depth;
     /* A tile always takes one step. */
     const size_t steps = qnt_max_size(qnt_divide_up(depth, layout.depth_step), 1);
-    filter->panel_bytes = steps * layout.depth_step * layout.columns * (filter->winograd ? 16 * sizeof(int16_t) : 1);
+    filter->panel_bytes =
+        steps * layout.depth_step * layout.columns * (filter->winograd ? 16 * sizeof(int16_t) : 1);
     return qnt_multiply_sizes(qnt_divide_up(filter->outputs, layout.columns), filter->panel_bytes,
                               &filter->group_bytes) &&
            qnt_multiply_sizes(filter->groups, filter->group_bytes, &draft->weight_bytes);
@@ -124,7 +128,8 @@ static void pack_transform(int32_t *g, size_t step) {
     g[0] *= 2;
 }
 
-static qnt_status pack_winograd_column(const qnt_layer_draft *draft, qnt_panel_layout layout, size_t channel) {
+static qnt_status pack_winograd_column(const qnt_layer_draft *draft, qnt_panel_layout layout,
+                                       size_t channel) {
     enum { CHUNK = 256 };
     const qnt_filter *filter = &draft->layer.filter;
     const size_t term_bytes = filter->panel_bytes / 16;
@@ -145,7 +150,8 @@ static qnt_status pack_winograd_column(const qnt_layer_draft *draft, qnt_panel_l
                 pack_transform(g + 4 * y, 1);
             for (size_t x = 0; x < 4; x++)
                 pack_transform(g + x, 4);
-            const size_t at = (k / layout.run * layout.columns + channel % layout.columns) * layout.run + k % layout.run;
+            const size_t at =
+                (k / layout.run * layout.columns + channel % layout.columns) * layout.run + k % layout.run;
             for (size_t term = 0; term < 16; term++)
                 qnt_store_u16(panel + term * term_bytes, at, (uint16_t)g[term]);
         }
@@ -212,7 +218,8 @@ static qnt_status pack_blocks(qnt_layer_draft *draft) {
 qnt_status qnt_pack_weights(qnt_layer_draft *draft) {
     qnt_filter *filter = &draft->layer.filter;
     filter->weights = draft->weights;
-    filter->padding = memset(draft->padding, draft->spec->input_zero_point, filter->padding_bytes + QNT_CHANNEL_SLACK);
+    filter->padding =
+        memset(draft->padding, draft->spec->input_zero_point, filter->padding_bytes + QNT_CHANNEL_SLACK);
     filter->offsets = draft->offsets;
     filter->weight_sums = draft->weight_sums;
     return pack_uses_blocks(draft) ? pack_blocks(draft) : pack_panels(draft);

@@ -83,7 +83,8 @@ static qnt_status layer_run(const qnt_layer *layer, qnt_layer_job job, size_t ba
                                                 : layer->kernels->conv;
     const size_t tasks = layer_wanted_tasks(layer, pixels, threads);
     if (filter->winograd)
-        schedule.pixels = pixels = batch * qnt_divide_up(job.output_height, 2) * qnt_divide_up(job.output_width, 2);
+        schedule.pixels = pixels =
+            batch * qnt_divide_up(job.output_height, 2) * qnt_divide_up(job.output_width, 2);
     const size_t groups = layer->depthwise ? 1 : filter->groups;
     schedule.part_pixels = layer_part_length(pixels, qnt_divide_up(tasks, groups), LAYER_PIXEL_GRAIN);
     schedule.pixel_parts = qnt_divide_up(pixels, schedule.part_pixels);

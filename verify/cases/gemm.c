@@ -47,7 +47,7 @@ void case_conv(trial *t) {
     spec.input_channels = spec.groups * (1 + t->length / (spec.kernel[0] * spec.kernel[1] * spec.groups));
     spec.output_channels = spec.groups * (1 + trial_below(t, deep ? 3 : t->length < 60 ? 70 : 9));
     const size_t rows = 1 + trial_below(t, deep ? 1 : 3);
-    const size_t columns = 1 + trial_below(t, t->length > 6000 ? 1 : 7);
+    const size_t columns = 1 + trial_below(t, t->length > 6000 ? 1 : deep ? 7 : 15);
     layer_convolve(t, &spec, rows, columns, 5);
 }
 

@@ -1,3 +1,3 @@
 {"gemm", "6891919e23a03233"},
-{"conv", "7e4627ff0917dd9e"},
+{"conv", "926120109ee6efef"},
 {"gemm_epilogue", "a7e7b2bcad119ea8"},
