@@ -154,6 +154,55 @@ static void a_huge_bias_saturates_and_is_reported(void **state) {
     }
 }
 
+/* The image holds one code, and so do the weights. */
+static void check_extreme_3x3(size_t inputs, int8_t weight, int32_t weight_zero_point) {
+    int8_t *w = memset(malloc(9 * inputs), weight, 9 * inputs);
+    uint8_t *x = memset(malloc(16 * inputs), UINT8_MAX, 16 * inputs);
+    const qnt_layer_spec spec = {.input_channels = inputs,
+                                 .output_channels = 1,
+                                 .kernel = {3, 3},
+                                 .input_type = QNT_UINT8,
+                                 .weights = w,
+                                 .weight_zero_points = &weight_zero_point,
+                                 .weight_zero_point_count = 1,
+                                 .output_type = QNT_INT32};
+    qnt_layer *layer = NULL;
+    int32_t y[4];
+    assert_ok(qnt_layer_create(&spec, NULL, 0, &layer));
+    assert_ok(qnt_layer_convolve(layer, x, 1, 4, 4, y, NULL));
+    for (size_t i = 0; i < COUNT(y); i++)
+        assert_true(y[i] == 9 * (int64_t)inputs * UINT8_MAX * (weight - weight_zero_point));
+    qnt_layer_free(layer);
+    free(w);
+    free(x);
+}
+
+/* Winograd's form holds four times the sum, which fits int32 up to the first of each pair of depths. */
+static void a_3x3_is_exact_where_its_shortcut_ends(void **state) {
+    (void)state;
+    FOR_EACH_TIER {
+        check_extreme_3x3(1827, -128, 0);
+        check_extreme_3x3(1828, -128, 0);
+        check_extreme_3x3(917, 127, -128);
+        check_extreme_3x3(918, 127, -128);
+    }
+}
+
+static void a_compact_layer_is_small_and_the_same(void **state) {
+    (void)state;
+    static int8_t y[VALUES], expected[VALUES];
+    FOR_EACH_TIER {
+        qnt_layer_spec spec = float_layer(1);
+        run(&spec, expected, NULL);
+        spec.compact = true;
+        run(&spec, y, NULL);
+        assert_memory_equal(y, expected, sizeof y);
+        size_t bytes = 0;
+        assert_ok(qnt_layer_size(&spec, &bytes));
+        assert_in_range(bytes, COUNT(reals), 2 * COUNT(reals));
+    }
+}
+
 /* ThreadSanitizer keeps its own large state on a thread's stack. */
 enum { THREADS = 3, STACK_BYTES = 1 << 22, PAINT = 0xC3 };
 
@@ -279,6 +328,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_float_layer_equals_its_steps),
         cmocka_unit_test(a_huge_bias_saturates_and_is_reported),
+        cmocka_unit_test(a_3x3_is_exact_where_its_shortcut_ends),
+        cmocka_unit_test(a_compact_layer_is_small_and_the_same),
         cmocka_unit_test(threads_share_a_layer_on_small_stacks),
         cmocka_unit_test(bad_specs_are_named),
         cmocka_unit_test(impossible_images_are_refused),
