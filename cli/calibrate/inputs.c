@@ -10,8 +10,10 @@
 
 /* Takes over `path`, which is NULL after a lack of memory. */
 static bool add_path(string_list *paths, char *path, failure *why) {
-    if (path && string_list_add(paths, path))
+    if (path && string_list_add(paths, NULL)) {
+        paths->items[paths->count - 1] = path;
         return true;
+    }
     free(path);
     return failed_memory(why);
 }

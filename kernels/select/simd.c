@@ -1,3 +1,4 @@
+#include "kernels/minmax/range.h"
 #include "kernels/select/kernels.h"
 #include "kernels/simd/compress.h"
 
@@ -8,49 +9,61 @@ QNT_INLINE vf32 TIERED(select_load_finite)(const void *x, size_t i, size_t count
     return count < V_LANES ? vf32_select(vmask_first(count), finite, vf32_set(NAN)) : finite;
 }
 
-/* n is a multiple of four vectors. False if a value may not be finite, which a plain sum reveals. */
-QNT_INLINE bool TIERED(select_bound_quickly)(const void *x, size_t n, vf32 *min, vf32 *max) {
-    vf32 least = vf32_set(INFINITY), greatest = vf32_set(-INFINITY), sum = vf32_set(0);
-    for (size_t i = 0; i < n; i += 4 * V_LANES) {
-        vf32 v[4];
-        for (size_t k = 0; k < 4; k++)
-            v[k] = vf32_load_real(x, i + k * V_LANES, QNT_FLOAT32, V_LANES);
-        least = vf32_min(least, vf32_min(vf32_min(v[0], v[1]), vf32_min(v[2], v[3])));
-        greatest = vf32_max(greatest, vf32_max(vf32_max(v[0], v[1]), vf32_max(v[2], v[3])));
-        sum = vf32_add(sum, vf32_add(vf32_add(v[0], v[1]), vf32_add(v[2], v[3])));
-    }
-    *min = least;
-    *max = greatest;
-    return vmask_bits(vf32_less(vf32_abs(sum), vf32_set(INFINITY))) == (1U << V_LANES) - 1;
+QNT_INLINE void TIERED(select_store_bounds)(TIERED(lane_range) range, float *min, float *max) {
+    *min = vf32_reduce_min(range.min) + 0.0F;
+    *max = vf32_reduce_max(range.max) + 0.0F;
 }
 
-QNT_INLINE size_t TIERED(select_bound_carefully)(const void *x, size_t n, vf32 *min, vf32 *max) {
-    vf32 least = vf32_set(INFINITY), greatest = vf32_set(-INFINITY);
+QNT_NOINLINE size_t TIERED(select_bound_carefully)(const void *x, size_t n, float *min, float *max) {
+    TIERED(lane_range) range = TIERED(lane_range_empty)();
     vint finite = vi32_set(0);
     V_FOR_EACH(i, count, 0, n, {
         const vf32 values = TIERED(select_load_finite)(x, i, count);
         finite = vi32_count_where(finite, vf32_equal(values, values));
-        least = vf32_min_skipping_nan(values, least);
-        greatest = vf32_max_skipping_nan(values, greatest);
+        range = TIERED(lane_range_widen)(range, values);
     });
-    *min = least;
-    *max = greatest;
+    TIERED(select_store_bounds)(range, min, max);
     return (size_t)vi32_reduce_add(finite);
 }
 
-size_t KERNEL(select_bounds_f32)(const void *x, size_t n, size_t block, float *mins, float *maxs) {
-    size_t finite = 0;
-    for (size_t begin = 0; begin < n; begin += block) {
-        const void *start = qnt_source_at(x, begin, QNT_FLOAT32);
-        const size_t length = qnt_min_size(block, n - begin);
-        vf32 min, max;
-        if (length % (4 * V_LANES) == 0 && TIERED(select_bound_quickly)(start, length, &min, &max))
-            finite += length;
-        else
-            finite += TIERED(select_bound_carefully)(start, length, &min, &max);
-        *mins++ = vf32_reduce_min(min) + 0.0F;
-        *maxs++ = vf32_reduce_max(max) + 0.0F;
+/* Four blocks of whole vectors, `apart` blocks from each other, because four streams come from memory faster
+ * than one. A plain sum reveals a value that may not be finite, and then the blocks are read again. */
+QNT_INLINE size_t TIERED(select_bound_four)(const void *x, size_t block, size_t apart, float *mins,
+                                            float *maxs) {
+    TIERED(lane_range) ranges[4];
+    vf32 sums[4];
+    for (size_t k = 0; k < 4; k++) {
+        ranges[k] = TIERED(lane_range_empty)();
+        sums[k] = vf32_set(0);
     }
+    for (size_t i = 0; i < block; i += V_LANES) {
+        for (size_t k = 0; k < 4; k++) {
+            const vf32 values = vf32_load_real(x, k * apart * block + i, QNT_FLOAT32, V_LANES);
+            ranges[k] = TIERED(lane_range_join)(ranges[k], (TIERED(lane_range)){values, values});
+            sums[k] = vf32_add(sums[k], values);
+        }
+    }
+    for (size_t k = 0; k < 4; k++)
+        TIERED(select_store_bounds)(ranges[k], mins + k * apart, maxs + k * apart);
+    const vf32 sum = vf32_add(vf32_add(sums[0], sums[1]), vf32_add(sums[2], sums[3]));
+    if (vmask_bits(vf32_less(vf32_abs(sum), vf32_set(INFINITY))) == (1U << V_LANES) - 1)
+        return 4 * block;
+    size_t finite = 0;
+    for (size_t at = 0; at < 4 * apart; at += apart)
+        finite += TIERED(select_bound_carefully)(qnt_source_at(x, at * block, QNT_FLOAT32), block, mins + at,
+                                                 maxs + at);
+    return finite;
+}
+
+size_t KERNEL(select_bounds_f32)(const void *x, size_t n, size_t block, float *mins, float *maxs) {
+    const size_t quarter = block % V_LANES == 0 ? n / block / 4 : 0;
+    size_t finite = 0;
+    for (size_t at = 0; at < quarter; at++)
+        finite += TIERED(select_bound_four)(qnt_source_at(x, at * block, QNT_FLOAT32), block, quarter,
+                                            mins + at, maxs + at);
+    for (size_t at = 4 * quarter; at * block < n; at++)
+        finite += TIERED(select_bound_carefully)(qnt_source_at(x, at * block, QNT_FLOAT32),
+                                                 qnt_min_size(block, n - at * block), mins + at, maxs + at);
     return finite;
 }
 

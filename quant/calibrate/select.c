@@ -205,10 +205,9 @@ static qnt_status select_one(const qnt_kernels *kernels, qnt_reals x, qnt_rank r
         return select_by_pivots(kernels, x, rank, found);
     if (round >= SELECT_MOST_ROUNDS)
         return select_by_bits(x, rank, found);
-    size_t root = 1; /* about the cube root, which balances the sample's size against the band's */
-    for (size_t rest = x.n / 4; rest > 0; rest /= 8)
+    size_t root = 16; /* about the cube root, which balances the sample's size against the band's */
+    while (4 * root * root < x.n / root)
         root *= 2;
-    root /= root * root * root > 2 * x.n ? 2 : 1;
     qnt_band band = {.low = -INFINITY, .high = INFINITY};
     qnt_list kept = {0};
     QNT_TRY(select_bracket(kernels, x, rank, root, round, &band));

@@ -177,7 +177,11 @@ def test_stored_samples_still_open(quantkern, calibrate, root, tmp_path):
 
 def peak_kibibytes(build, *args):
     """From a new, small interpreter, because a child starts with the peak of its parent."""
-    script = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    script = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
     return int(
         subprocess.check_output([sys.executable, "-S", "-c", script, build / "quantkern", "calibrate", *args])
     )

@@ -7,7 +7,6 @@ import calibration_reference as reference
 import ml_dtypes
 import numpy as np
 import pytest
-
 from bindings.calibrate import Calibration, Method, Observer, Rule
 from bindings.core import Encoding, Granularity, Scheme, Tensor, Type
 from bindings.library import Library, QuantkernError

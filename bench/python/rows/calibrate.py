@@ -62,14 +62,14 @@ def percentile(percent: float, library: Library, n: int) -> Contest:
     def with_torch() -> Entry:
         torch = load_torch()
         run = partial(torch.kthvalue, torch.from_numpy(x), rank + 1)
-        return Entry(run, lambda: run().values.numpy())
+        return Entry(run, lambda: np.asarray(run().values))
 
     ours = library.bind("qnt_percentile_range", Tensor(x), percent, percent, ends[:1], ends[1:])
     return Contest(n, Entry(ours, lambda: ends[:1]), {"numpy": with_numpy, "torch": with_torch})
 
 
 def entropy_search(library: Library) -> Contest:
-    """From a filled histogram to a threshold. ONNX Runtime's bins span both signs, so it tries half as many."""
+    """From histogram to threshold. ONNX Runtime's bins span both signs, so it has half the candidates."""
     x, ends = normal_floats(SIZES["1Mi"]), np.zeros(2, np.float32)
     observer = Observer(library, method=Method.ENTROPY, bins=BINS)
     observer.observe(x)

@@ -41,7 +41,7 @@ static void shuffle(trial *t, float *x, size_t n) {
 /* Batches of random lengths go to random shards, which merge in a random tree, some by way of a file. */
 static qnt_observer *observe_in_shards(trial *t, const qnt_calibration *calibration, const float *x,
                                        size_t n) {
-    qnt_observer *shards[5];
+    qnt_observer *shards[5] = {0};
     size_t count = 1 + trial_below(t, COUNT_OF(shards));
     for (size_t i = 0; i < count; i++)
         shards[i] = new_observer(calibration);
