@@ -3,6 +3,7 @@
 #define QNT_KERNELS_RUNS_H_PER_TIER
 
 #include "kernels/affine_simd.h"
+#include "kernels/simd/narrow.h"
 
 /* Elements that are treated as one array: a row, or the whole tile if its rows are a power of two long and
  * hold whole vectors. By row, element i of a run then has the parameters of index i >> shift. */
@@ -68,6 +69,12 @@ QNT_INLINE TIERED(affine_params)
 /* How many of a group's `count` elements are in its vector `part`. */
 QNT_INLINE size_t TIERED(run_part_count)(size_t count, size_t part) {
     return count > part * V_LANES ? qnt_min_size(count - part * V_LANES, V_LANES) : 0;
+}
+
+/* Far enough to fetch the next stretch whose ranges will be found, while this one is quantized. */
+QNT_INLINE void TIERED(run_read_ahead)(const void *x, const TIERED(tile_run) * run, size_t i) {
+    const size_t distance = 16384;
+    v_read_ahead(qnt_source_at(x, run->start + i, QNT_FLOAT32), distance, V_BYTES * sizeof(float));
 }
 
 /* Missing lanes are 0. */

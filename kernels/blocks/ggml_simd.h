@@ -123,6 +123,8 @@ QNT_INLINE size_t TIERED(ggml_write_few)(const void *x, uint8_t *blocks, const f
     const size_t block_bytes = qnt_ggml_block_bytes(type), code_bytes = block_bytes - QNT_GGML_HEADER;
     const size_t count = qnt_divide_up(V_BYTES, code_bytes);
     uint8_t codes[V_BYTES];
+    const size_t past_next_batch = 4096;
+    v_read_ahead(x, past_next_batch, count * QNT_GGML_BLOCK * sizeof(float));
     for (size_t byte = 0; byte < count * code_bytes; byte += V_BYTES) {
         const vint first = TIERED(ggml_code_pair)(x, byte, reciprocals, type, careful);
         const vint second = TIERED(ggml_code_pair)(x, byte + 2 * V_LANES, reciprocals, type, careful);

@@ -41,6 +41,7 @@ QNT_INLINE vint TIERED(blocks_quantize_group)(const void *x, const TIERED(tile_r
     const qnt_code_rule rule = run->tile.rule;
     vint first = vi32_set(0), second = first, least = first;
     bool careful = rule.ties_away || rule.reciprocal;
+    TIERED(run_read_ahead)(x, run, i);
     if (!careful) {
         first = TIERED(blocks_quantize_pair)(x, run, i, 0, count, false, &least);
         second = TIERED(blocks_quantize_pair)(x, run, i, 2, count, false, &least);

@@ -57,6 +57,7 @@ QNT_INLINE void TIERED(minifloat_quantize_group)(const void *x, uint8_t *q, cons
                                                  qnt_minifloat format) {
     uint8_t *target = q + run->start + i;
     vf32 quotients[4];
+    TIERED(run_read_ahead)(x, run, i);
     for (size_t part = 0; part < 4; part++) {
         const size_t lanes = TIERED(run_part_count)(count, part);
         quotients[part] = lanes ? vf32_div(TIERED(run_load)(x, run, i, part, lanes),
