@@ -212,6 +212,8 @@ qnt_status qnt_minmax(const qnt_tensor *x, const qnt_encoding *encoding, float *
                       size_t count, const qnt_threads *threads) {
     qnt_affine_job job;
     QNT_TRY(qnt_start_real_job(x, encoding, count, &job));
-    QNT_REQUIRE((mins && maxs) || count == 0, QNT_ERROR_NULL);
+    if (count == 0)
+        return QNT_OK;
+    QNT_REQUIRE(mins && maxs, QNT_ERROR_NULL);
     return qnt_find_ranges(&job, store_ranges, &(range_arrays){mins, maxs}, threads);
 }
