@@ -17,7 +17,7 @@ static qnt_type byte_type(trial *t) { return trial_one_in(t, 2) ? QNT_INT8 : QNT
 
 /* About 2^exponent wide. A step that is a power of two makes exact ties. */
 static grid random_grid(trial *t, qnt_type type, int32_t exponent, bool near_zero) {
-    const int64_t codes = INT64_C(1) << 8 * qnt_element_size(type);
+    const int64_t codes = type == QNT_INT32 ? INT64_C(1) << 32 : qnt_element_size(type) == 2 ? 65536 : 256;
     const int64_t lowest = type == QNT_UINT8 || type == QNT_UINT16 ? 0 : -codes / 2;
     const float width = input_float(t, exponent, exponent);
     const double step = trial_one_in(t, 2)

@@ -21,7 +21,7 @@ class Bar:
 
 def bars(board: Board, job: Job) -> list[Bar]:
     peers = [m for m in board.of(job, job.charted) if m.does_the_job] if job.charted else []
-    found = []
+    found: list[Bar] = []
     for m in sorted(peers, key=lambda m: m.ratio):
         if board.wrong(job, m.peer) == 0:
             return [Bar(EXACT, m), *found]
