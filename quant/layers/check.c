@@ -50,7 +50,7 @@ static qnt_status layer_check_depth(qnt_layer_draft *draft) {
     const qnt_layer_spec *spec = draft->spec;
     QNT_TRY(layer_check_list(spec->weight_zero_points, spec->weight_zero_point_count, spec->output_channels));
     QNT_REQUIRE(!draft->real_weights || spec->weight_zero_point_count == 0, QNT_ERROR_OPTION);
-    int32_t furthest = 0;
+    int32_t furthest = -INT8_MIN;
     for (size_t c = 0; c < qnt_max_size(spec->weight_zero_point_count, 1); c++) {
         QNT_REQUIRE(spec->weight_zero_point_count == 0 ||
                         qnt_is_byte_code(spec->weight_zero_points[c], spec->weight_type),

@@ -7,7 +7,6 @@ the same values as uint8 ones that are 128 higher, along with their zero points.
 import numpy as np
 import onnxruntime
 import pytest
-
 import resnet18
 from bindings.core import Type
 from bindings.layers import Activation, Handle, LayerSpec, Order, WeightsSpec, convolve
@@ -192,7 +191,7 @@ def check_float_layer(library, x, real_y, weight, bias, stride, pad):
     w_scales = np.abs(weight).max(axis=(1, 2, 3)) / np.float32(127)
     w = (np.rint(weight / w_scales[:, None, None, None]) + 128).astype(np.uint8)
     wide_bias = np.rint(bias / (w_scales.astype(np.float64) * float(x_scale)))
-    # ONNX Runtime's sum wraps where ours saturates, which the bias of a channel with no weight to speak of does.
+    # ONNX Runtime's sum wraps where ours saturates, as it does in a channel with next to no weight.
     alive = np.abs(wide_bias) < 2**30
     assert alive.mean() > 0.8
     window = {"strides": (stride, stride), "pads": (pad,) * 4}
