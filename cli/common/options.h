@@ -41,7 +41,6 @@ cli_parser parse_count;   /* size_t, at least 1 */
 cli_parser parse_threads; /* size_t, from 1 to POOL_MAX_WORKERS */
 cli_parser parse_double;  /* double, finite */
 cli_parser parse_float;   /* float, finite */
-cli_parser parse_type;    /* qnt_type, any */
 cli_parser parse_choice;  /* cli_choice */
 
 typedef struct cli_choice {

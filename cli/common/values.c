@@ -94,14 +94,6 @@ static void list_alternative(failure *why, size_t index, const char *name) {
     failed(why, "%s %s", index == 0 ? "expected one of:" : why->message, name);
 }
 
-bool parse_type(const char *text, void *target, failure *why) {
-    if (qnt_type_from_name(text, target) == QNT_OK)
-        return true;
-    for (size_t i = 0; qnt_type_describe((qnt_type)i); i++)
-        list_alternative(why, i, qnt_type_describe((qnt_type)i)->name);
-    return false;
-}
-
 bool parse_type_of_kind(const char *text, bool real, qnt_type *type, failure *why) {
     size_t listed = 0;
     for (qnt_type candidate = 0; qnt_type_describe(candidate); candidate++) {

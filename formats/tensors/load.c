@@ -9,6 +9,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensor data is used a
 
 /* Pages of the file are given back once they span this many bytes, so small tensors share the cost. */
 #define RESIDENT_LIMIT ((size_t)4 << 20)
+#define HUGE_PAGE ((size_t)2 << 20)
 
 static void release_stored(tensor_data *data) {
     tensor_file *file = data->file;
@@ -25,11 +26,10 @@ static void release_stored(tensor_data *data) {
 }
 
 void tensor_file_release(tensor_file *file) {
-    /* libzip does not say where a member lies. */
-    if (file->archive)
-        input_release(&file->input, file->input.bytes, file->input.size);
-    else
-        input_release(&file->input, file->input.bytes + file->read_begin, file->read_end - file->read_begin);
+    /* Reading a page also maps its neighbours, up to a huge page. libzip does not say where a member lies. */
+    const size_t begin = file->archive || file->read_begin < HUGE_PAGE ? 0 : file->read_begin - HUGE_PAGE;
+    const size_t end = file->archive ? file->input.size : file->read_end;
+    input_release(&file->input, file->input.bytes + begin, end - begin);
     file->read_begin = file->read_end = 0;
 }
 
