@@ -149,6 +149,7 @@ static bool ready_sides(duel *d, duel_row *row, bench_task *tasks) {
 }
 
 static void run_row(duel *d, duel_row *row, void *const *handles, bench_buffers *buffers) {
+    const double start = bench_cpu_time();
     bench_task tasks[SIDE_COUNT];
     for (size_t side = 0; side < SIDE_COUNT; side++)
         tasks[side] = (bench_task){.source = row->workload->source,
@@ -161,6 +162,7 @@ static void run_row(duel *d, duel_row *row, void *const *handles, bench_buffers 
     for (d->side = 0; d->side < SIDE_COUNT; d->side++)
         bench_task_close(&tasks[d->side]);
     d->side = SIDE_OLD;
+    row->cost = bench_cpu_time() - start;
 }
 
 static void pin_to_this_cpu(void) {

@@ -22,6 +22,7 @@ typedef struct duel_row {
     char failures[SIDE_COUNT][128];
     bool bits_changed;
     double change, self_change, old_time;
+    double cost; /* the CPU time that the row took, set-up included */
 } duel_row;
 
 /* It lives in memory that is shared with the process, so it also tells how far a crashed one came. */

@@ -76,6 +76,13 @@ static void collect(pairing *p) {
     }
 }
 
+/* A costly row is run again only if it leans clearly towards a change. */
+static bool deserves_another_run(const pairing *p, size_t index) {
+    const compared_row *row = &p->result->rows[index];
+    const bool cheap = p->duel->rows[index].cost < 15 * p->duel->nanoseconds;
+    return row->verdict == VERDICT_INCONCLUSIVE && (cheap || fabs(row->change.middle) > row->margin);
+}
+
 /* A change stands once two runs in a row find it. Returns the number of rows that need another run. */
 static size_t settle(pairing *p, bool last) {
     size_t open = 0;
@@ -86,7 +93,7 @@ static size_t settle(pairing *p, bool last) {
         if (!*wanted)
             continue;
         const bool changed = row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_FASTER;
-        *wanted = changed ? row->verdict != p->earlier[i] : row->verdict != VERDICT_SAME;
+        *wanted = changed ? row->verdict != p->earlier[i] : deserves_another_run(p, i);
         p->earlier[i] = row->verdict;
         if (*wanted && last && changed) {
             snprintf(row->note, sizeof row->note, "%s in the last run only", verdict_name(row->verdict));

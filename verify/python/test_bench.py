@@ -89,6 +89,7 @@ def test_input_replaces_the_values(quantkern, tmp_path):
     assert "no value is finite" in quantkern("bench", "--input", tmp_path / "nan.npy", status=2).stderr
 
 
+@pytest.mark.unsanitized
 def test_a_peers_inexact_outputs_are_counted(quantkern, build, tiers, tmp_path):
     if not (build / "bench/peers/xnnpack-quantize.so").exists() or len(tiers) < 2:
         pytest.skip("XNNPACK is not installed")

@@ -105,8 +105,8 @@ def test_the_archive_needs_nothing_from_the_system(root, build, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs the cross compiler")
-def test_the_aarch64_archive_runs_and_warns_of_the_emulator(root, tmp_path):
-    tree = unpack(root, run(root / "scripts/variant", "aarch64").stdout.strip(), tmp_path)
+def test_the_aarch64_archive_runs_and_warns_of_the_emulator(root, variant, tmp_path):
+    tree = unpack(root, variant("aarch64"), tmp_path)
     loader = ["qemu-aarch64", "-cpu", "max", tree / "lib/ld-linux-aarch64.so.1", "--library-path", "$ORIGIN"]
     results = json.loads(run(*loader, tree / "lib/quantkern", "bench", *SHORT_RUN).stdout)
     assert [row["name"] for row in results["benchmarks"]] == ["minmax_f32/scalar/4Ki", "minmax_f32/neon/4Ki"]
