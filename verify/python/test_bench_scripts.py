@@ -100,7 +100,7 @@ def test_the_archive_needs_nothing_from_the_system(root, build, tmp_path):
     loaded = re.findall("calling init: (.*)", done.stderr[done.stderr.index("libjansson") :])
     assert len(loaded) > 5
     assert all(path.startswith(str(tree)) for path in loaded)
-    assert (tree / "licenses/libjansson4").exists() or not Path("/etc/debian_version").exists()
+    assert (tree / "licenses/libjansson.so.4.txt").exists() or not Path("/etc/debian_version").exists()
 
 
 @pytest.mark.slow
