@@ -6,21 +6,46 @@
 
 QNT_INLINE size_t tile_panels(size_t rows) { return rows == 1 ? 2 : 1; }
 
+/* One row by one panel. Assembly, because gcc spills sums and clang 14 extracts each upper half first. */
+QNT_INLINE void TIERED(neon_add_row)(vint sum[4], vint x, vint inverted, const vint w[4]) {
+    vint pairs[4];
+#ifdef QNT_EMULATED
+    for (size_t v = 0; v < 4; v++) {
+        pairs[v] = vi16_subtract_product(vi16_product(x, w[v / 2], v % 2), inverted, w[2 + v / 2], v % 2);
+        sum[v] = vpadalq_s16(sum[v], AS_I16(pairs[v]));
+    }
+#else
+    __asm__ volatile("smull %4.8h, %8.8b, %10.8b\n\t"
+                     "smull2 %5.8h, %8.16b, %10.16b\n\t"
+                     "smull %6.8h, %8.8b, %11.8b\n\t"
+                     "smull2 %7.8h, %8.16b, %11.16b\n\t"
+                     "smlsl %4.8h, %9.8b, %12.8b\n\t"
+                     "smlsl2 %5.8h, %9.16b, %12.16b\n\t"
+                     "smlsl %6.8h, %9.8b, %13.8b\n\t"
+                     "smlsl2 %7.8h, %9.16b, %13.16b\n\t"
+                     "sadalp %0.4s, %4.8h\n\t"
+                     "sadalp %1.4s, %5.8h\n\t"
+                     "sadalp %2.4s, %6.8h\n\t"
+                     "sadalp %3.4s, %7.8h"
+                     : "+w"(sum[0]), "+w"(sum[1]), "+w"(sum[2]), "+w"(sum[3]), "=&w"(pairs[0]),
+                       "=&w"(pairs[1]), "=&w"(pairs[2]), "=&w"(pairs[3])
+                     : "w"(x), "w"(inverted), "w"(w[0]), "w"(w[1]), "w"(w[2]), "w"(w[3]));
+#endif
+}
+
 QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
     V_UNROLLED
-    for (size_t r = 0; r < in.rows; r++) {
-        const vint x = vi16_set((int16_t)qnt_load_u16(in.x + r * in.row_bytes, 0));
-        const vint inverted = vi16_set((int16_t)qnt_load_u16(in.x + r * in.row_bytes, 1));
+    for (size_t p = 0; p < in.panels; p++) {
+        vint w[4];
         V_UNROLLED
-        for (size_t i = 0; i < in.panels * TILE_VECTORS; i++) {
-            const size_t p = i / TILE_VECTORS, v = i % TILE_VECTORS;
-            const uint8_t *w = in.w + p * in.panel_bytes + v / 2 * V_BYTES;
-            const vint first = vi16_product(x, v_load(w), v % 2);
-            const vint both = vi16_subtract_product(first, inverted, v_load(w + 2 * (size_t)V_BYTES), v % 2);
-            sums->at[r][p][v] = vpadalq_s16(sums->at[r][p][v], AS_I16(both));
+        for (size_t v = 0; v < 4; v++)
+            w[v] = v_load(in.w + p * in.panel_bytes + v * V_BYTES);
+        V_UNROLLED
+        for (size_t r = 0; r < in.rows; r++) {
+            const uint8_t *x = in.x + r * in.row_bytes;
+            TIERED(neon_add_row)
+            (sums->at[r][p], vi16_set((int16_t)qnt_load_u16(x, 0)), vi16_set((int16_t)qnt_load_u16(x, 1)), w);
         }
-        /* Without a barrier gcc starts all rows at once, and spills sums. */
-        __asm__ volatile("");
     }
 }
 
