@@ -166,6 +166,7 @@ QNT_NOINLINE qnt_status find_ranges_by_slice(const qnt_affine_job *job, qnt_rang
     search.slice_elements =
         qnt_divide_up(qnt_divide_up(elements, most_slices), QNT_TASK_ELEMENTS) * QNT_TASK_ELEMENTS;
     const size_t slices = qnt_divide_up(elements, search.slice_elements);
+    clear_ranges(search.mins, search.maxs, groups);
     qnt_run_tasks(threads, slices, scan_slice, &search);
     for (size_t at = groups; at < slices * groups; at++)
         join_range(search.mins + at % groups, search.maxs + at % groups, search.mins[at], search.maxs[at]);
