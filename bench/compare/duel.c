@@ -198,8 +198,7 @@ static _Noreturn void become_process(duel *d, size_t first) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     pin_to_this_cpu();
     /* Where the stack and the heap lie in a page decides which loads wait for which stores. */
-    char *volatile padding = alloca(16 + draw(d, PAGE));
-    padding = malloc(16 + draw(d, PAGE));
+    void *volatile padding[] = {alloca(16 + draw(d, PAGE)), malloc(16 + draw(d, PAGE))};
     (void)padding;
     run_rows(d, first);
     _exit(0);

@@ -62,10 +62,11 @@ static void collect(pairing *p) {
     for (size_t i = 0; i < p->result->count; i++) {
         duel_row *found = &p->duel->rows[i];
         evidence *entry = &p->entries[i];
+        compared_row *row = &p->result->rows[i];
         if (!found->wanted)
             continue;
-        entry->row->bits_changed = found->bits_changed;
-        if (note_absence(found, entry->row)) {
+        row->bits_changed = found->bits_changed;
+        if (note_absence(found, row)) {
             found->wanted = false;
             entry->count = 0;
             continue;

@@ -70,7 +70,7 @@ def speed_table(cases: Sequence[Case]) -> Html:
     tiers = tiers_of(cases)
     rows = (
         [
-            case.name + (" (operations)" if case.unit == "operations" else ""),
+            case.name,
             *(f"{case.tiers[tier].speed:.3g}" if tier in case.tiers else "" for tier in tiers),
             f"{case.best.speedup:.1f}",
             f"{case.best.speed / case.limit:.0%}" if case.limit else "",
@@ -150,7 +150,7 @@ def run_section(run: Run) -> Html:
             tag("p", "The memory limit is the speed of moving the same bytes and computing nothing."),
             grid(throughput_figure(name, variants[name]) for name in headlines),
             tag("h3", "Every family"),
-            tag("p", "Throughput, speed-up over scalar, and the figures in 10⁹ elements a second."),
+            tag("p", "The tables give 10⁹ elements a second, or operations for layers."),
             *(family_section(family, members) for family, members in families.items()),
             peers_section(cases),
         ]

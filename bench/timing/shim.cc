@@ -47,12 +47,16 @@ void enter(const shim_entrant &entrant, size_t index) {
         while (state.KeepRunningBatch(state.max_iterations))
             entrant.repeat(entrant.context, state.max_iterations);
     };
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
+#ifdef __clang_analyzer__ // it cannot see that the registry owns the benchmark, and reports a leak in the
+                          // header
+    (void)body, (void)index;
+#else
     benchmark::RegisterBenchmark(std::to_string(index).c_str(), body)
         ->Iterations(entrant.calls)
         ->Repetitions(entrant.repetitions)
         ->ReportAggregatesOnly(false)
         ->Unit(benchmark::kNanosecond);
+#endif
 }
 
 } // namespace

@@ -95,16 +95,20 @@ static void add_cells(text_table *table, const comparison *result, const row_cel
     }
 }
 
+static void add_rows(text_table *table, const comparison *result, bool notable) {
+    for (size_t i = 0; i < result->count; i++) {
+        const row_cells cells = cells_of(&result->rows[i]);
+        if (is_notable(&result->rows[i]) == notable)
+            add_cells(table, result, &cells);
+    }
+}
+
 /* What matters comes last, where a terminal leaves it in view. */
 int print_verdict_table(const comparison *result) {
     text_table table = table_start(result->side_by_side ? "lrrrl" : "lrrrrrl");
     add_cells(&table, result, headings_of(result));
-    for (size_t i = 0; i < 2 * result->count; i++) {
-        const compared_row *row = &result->rows[i % result->count];
-        const row_cells cells = cells_of(row);
-        if (is_notable(row) == (i >= result->count))
-            add_cells(&table, result, &cells);
-    }
+    add_rows(&table, result, false);
+    add_rows(&table, result, true);
     const int status = table_print(&table);
     putchar('\n');
     text_print(stdout, result->note);
@@ -141,7 +145,8 @@ static void print_markdown_row(const comparison *result, const row_cells *cells)
     puts("|");
 }
 
-/* A comment on a pull request holds 65,536 characters, so rows that did not change are only counted. */
+/* A comment on a pull request holds 65,536 characters, so in a long run the unchanged rows are only counted.
+ */
 static bool belongs_in_markdown(const comparison *result, const compared_row *row, bool notable) {
     return is_notable(row) == notable && (notable || row->verdict != VERDICT_SAME || result->count <= 200);
 }
