@@ -17,6 +17,8 @@ X86_MODELS = {
     "Haswell,-xsave": "sse4",  # CPUID offers AVX2, but it traps
     "Haswell": "avx2",
 }
+# Code that runs on these runs on the other models of its tier, so CI spares those most of the kernels.
+POOREST_OF_EACH_TIER = {"qemu64", "Nehalem", "Haswell"}
 ARM_MODELS = {"cortex-a53": "neon", "neoverse-n1": "neondot"}
 TIER_ABOVE = {"scalar": "sse4", "sse4": "avx2", "avx2": "avx512"}
 
@@ -27,7 +29,14 @@ def test_x86_model(run, build, model, tier):
     cpu = json.loads(run(*command, "cpu", "--json"))
     assert cpu["isa"] == cpu["supported"][-1] == tier
     run(*command, "cpu", env={"QUANTKERN_ISA": TIER_ABOVE[tier]}, status=2)
-    assert passes(run(*command, "verify", "--isa", tier))
+    some = [] if model in POOREST_OF_EACH_TIER else ["--filter", "convert", "--filter", "quantize_f*_i8"]
+    assert passes(run(*command, "verify", "--isa", tier, *some))
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("model", X86_MODELS)
+def test_every_native_tier_on_x86_model(run, build, model):
+    assert passes(run("qemu-x86_64", "-cpu", f"{model},check=off", build / "quantkern", "verify", "--native"))
 
 
 @pytest.mark.parametrize(("model", "tier"), ARM_MODELS.items())
