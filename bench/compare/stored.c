@@ -59,13 +59,26 @@ static double limit_change(const stored_pair *pair, const char *name) {
                      results_number(json_object_get(pair->new, name), "limit_time"));
 }
 
-/* Of the scalar row that was timed in turns with this one. A scalar row cannot be its own measure. */
-static double scalar_change(const stored_pair *pair, const char *name) {
-    json_t *scalar = name_with(json_object_get(pair->old, name), "scalar");
-    const char *key = scalar && strcmp(json_string_value(scalar), name) != 0 ? json_string_value(scalar) : "";
+/* Of another tier's row that was timed in turns with this one. A row cannot be its own measure. */
+static double tier_change(const stored_pair *pair, const char *name, qnt_tier tier) {
+    json_t *other = name_with(json_object_get(pair->old, name), qnt_tier_name(tier));
+    const char *key = other && strcmp(json_string_value(other), name) != 0 ? json_string_value(other) : "";
     const double change =
         change_of(time_of(json_object_get(pair->old, key)), time_of(json_object_get(pair->new, key)));
-    json_decref(scalar);
+    json_decref(other);
+    return change;
+}
+
+static double scalar_change(const stored_pair *pair, const char *name) {
+    return tier_change(pair, name, QNT_TIER_scalar);
+}
+
+/* A busy sibling thread slows arithmetic far more than it slows the memory limit, so a scalar row needs such
+ * a measure too: it gets the lowest vector tier. */
+static double neighbour_change(const stored_pair *pair, const char *name) {
+    double change = NAN;
+    for (qnt_tier tier = 0; isnan(change) && tier < QNT_TIER_COUNT; tier++)
+        change = tier_change(pair, name, tier);
     return change;
 }
 
@@ -110,13 +123,17 @@ static interval spread_of(const json_t *row, double fallback) {
 static void weigh(const stored_pair *pair, const char *name, double threshold, compared_row *row) {
     const double raw = log(row->new_time / row->old_time);
     const double by_limit = raw - or_else(limit_change(pair, name), pair->limit_drift);
-    const double by_scalar = raw - or_else(scalar_change(pair, name), pair->scalar_drift);
+    const double by_neighbour = raw - or_else(neighbour_change(pair, name), pair->scalar_drift);
     const interval old = spread_of(json_object_get(pair->old, name), pair->floor / 2);
     const interval new = spread_of(json_object_get(pair->new, name), pair->floor / 2);
-    row->change = (interval){fmin(by_limit, by_scalar) + new.low - old.high, (by_limit + by_scalar) / 2,
-                             fmax(by_limit, by_scalar) + new.high - old.low};
+    row->change = (interval){fmin(by_limit, by_neighbour) + new.low - old.high, (by_limit + by_neighbour) / 2,
+                             fmax(by_limit, by_neighbour) + new.high - old.low};
     row->margin = fmax(threshold, pair->floor);
     row->verdict = judge(row->change, row->margin, row->margin);
+    if (row->verdict != VERDICT_SAME && json_object_get(json_object_get(pair->new, name), "threads")) {
+        row->verdict = VERDICT_INCONCLUSIVE;
+        snprintf(row->note, sizeof row->note, "on all cores, any other load counts");
+    }
     /* A correction may excuse a change, but never create one. */
     if ((row->verdict == VERDICT_SLOWER && raw < row->margin) ||
         (row->verdict == VERDICT_FASTER && raw > -row->margin))

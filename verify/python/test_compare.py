@@ -121,6 +121,20 @@ def test_a_slower_machine_is_no_regression(quantkern, stored):
     assert set(verdicts(compare(quantkern, *stored(edit), "--strict")).values()) == {"same"}
 
 
+def test_a_spell_that_slows_all_of_a_cases_tiers_is_not_blamed_on_the_code(quantkern, stored):
+    def edit(_, rows):
+        for tier in ["scalar", "sse4", "avx2"]:
+            slow_down(rows[f"minmax_f32/{tier}/4Ki"], 3)
+
+    assert "slower" not in verdicts(compare(quantkern, *stored(edit))).values()
+
+
+def test_other_load_on_an_all_cores_row_is_not_blamed_on_the_code(quantkern, stored):
+    name = "quantize_f32_i8/avx2/64Mi:all-cores"
+    cases = compare(quantkern, *stored(lambda _, rows: slow_down(rows[name], 3)))
+    assert cases[name]["verdict"] == "inconclusive"
+
+
 def test_inconclusive_fails_only_when_strict(quantkern, stored):
     files = stored(lambda _, rows: rows[ROW].update(samples=[1, 2, 3, 4, 5]))
     assert verdicts(compare(quantkern, *files))[ROW] == "inconclusive"
