@@ -16,6 +16,9 @@ public_includes = include_directories('include')
 includes = [public_includes, include_directories('.')]
 libm = cc.find_library('m', required: false)
 
+# A parent project's language standard and debug build would otherwise apply to the library too.
+library_options = meson.is_subproject() ? ['c_std=c11', 'optimization=3'] : []
+
 subdir('kernels')
 subdir('quant')
 subdir('dispatch')
@@ -24,14 +27,18 @@ libquantkern = both_libraries('quantkern', library_sources,
   objects: kernel_objects,
   include_directories: includes,
   dependencies: libm,
-  c_args: library_args,
+  c_args: [library_args, '-DQNT_BUILDING_DLL'],
+  override_options: library_options,
   # Two releases loaded side by side must not call into each other.
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
 )
-quantkern_dep = declare_dependency(link_with: libquantkern, include_directories: public_includes)
+quantkern_dep = declare_dependency(
+  link_with: get_option('default_library') == 'static' ? libquantkern.get_static_lib() : libquantkern,
+  include_directories: public_includes,
+)
 meson.override_dependency('quantkern', quantkern_dep)
 subdir('packaging')
 

@@ -56,6 +56,11 @@ library_args = cc.get_supported_arguments('-fno-stack-protector') + ['-U_FORTIFY
 # Otherwise where a loop falls in a cache line, and so its speed, depends on the link order.
 library_args += cc.get_supported_arguments('-falign-functions=64')
 
+# gcc spills wide vectors with aligned moves, but cannot align the stack for them on Windows.
+if host_machine.system() == 'windows'
+  library_args += cc.get_supported_arguments('-Wa,-muse-unaligned-vector-move')
+endif
+
 kernel_objects = []
 foreach tier : native_tiers
   kernel_objects += static_library('kernels_' + tier, tier_sources[tier],
@@ -63,6 +68,7 @@ foreach tier : native_tiers
     c_args: ['-DQNT_TIER=' + tier, tier_flags[tier], library_args],
     gnu_symbol_visibility: 'hidden',
     implicit_include_directories: false,
+    override_options: library_options,
     pic: true,
   ).extract_all_objects(recursive: false)
 endforeach

@@ -2,6 +2,8 @@
 #ifndef QNT_KERNELS_SCALAR_H
 #define QNT_KERNELS_SCALAR_H
 
+#include "kernels/strict_float.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>

@@ -58,5 +58,9 @@ const qnt_codec *qnt_codec_of(qnt_type code) {
     };
     if ((size_t)code >= sizeof codecs / sizeof codecs[0])
         return NULL;
-    return codecs[code].quantize[0][0] || codecs[code].encode ? &codecs[code] : NULL;
+    const qnt_codec *codec = &codecs[code];
+    const qnt_type_info *info = qnt_type_describe(code);
+    const bool storable = info->bits >= 8 || codec->pack;
+    return codec->encode || (storable && (info->kind == QNT_KIND_INTEGER || codec->quantize[0][0])) ? codec
+                                                                                                    : NULL;
 }

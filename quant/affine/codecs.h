@@ -7,7 +7,10 @@
 
 /* A kernel's place in any tier's table, or 0 for none. */
 typedef uint16_t qnt_slot;
-#define QNT_SLOT(name) ((qnt_slot)offsetof(qnt_kernels, name))
+#define QNT_SLOT(name) ((qnt_slot)(QNT_INCLUDES(name) * offsetof(qnt_kernels, name)))
+
+/* `scripts/amalgamate --only` redefines this to leave kernels out. Types that need those are refused. */
+#define QNT_INCLUDES(kernel) 1
 
 #define QNT_DEFINE_SLOT_READER(name, type)                                                 \
     static inline type *name(const qnt_kernels *kernels, qnt_slot slot) {                  \

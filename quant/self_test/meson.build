@@ -1,0 +1,1 @@
+library_sources += files('probes.c', 'self_test.c')

@@ -1,0 +1,231 @@
+#include "quant/self_test/probes.h"
+
+#include "quant/checks.h"
+#include "quantkern.h"
+
+/* Rows of whole blocks, long enough for every tier's widest loop. A plain array leaves a tail as well. */
+enum {
+    PROBE_ROWS = 5,
+    PROBE_COLUMNS = 96,
+    PROBE_SIZE = PROBE_ROWS * PROBE_COLUMNS,
+    PROBE_LENGTH = PROBE_SIZE - 3
+};
+
+/* Dividing by this differs from multiplying by its reciprocal, at some of the thresholds among the reals. */
+#define QNT_PROBE_SCALE 0.3F
+
+typedef struct probe_data {
+    float reals[PROBE_SIZE], hostile[PROBE_SIZE]; /* the second has NaN and infinities too */
+    int32_t sums[PROBE_SIZE];
+    uint8_t bytes[PROBE_SIZE];
+
+    float out_reals[PROBE_SIZE];
+    int32_t out_words[PROBE_SIZE];
+    uint8_t out_bytes[4 * PROBE_SIZE];
+    uint32_t checksum;
+    bool out_of_memory;
+} probe_data;
+
+static void probe_fill(probe_data *data) {
+    uint32_t random = 1;
+    for (size_t i = 0; i < PROBE_SIZE; i++) {
+        random = random * 1664525 + 1013904223;
+        const int32_t step = (int32_t)(random >> 24) - 128;
+        data->reals[i] = i % 61 == 7 ? 0x1p-140F : ((float)step + (i % 3 ? 0.5F : 0.125F)) * QNT_PROBE_SCALE;
+        data->hostile[i] = i % 37 == 5   ? NAN
+                           : i % 41 == 6 ? (step < 0 ? -INFINITY : INFINITY)
+                                         : data->reals[i];
+        data->sums[i] = (int32_t)(random >> 8) - (1 << 23);
+        data->bytes[i] = i % 16 < 4 ? (i / 16 % 2 ? 128 : 255) : (uint8_t)(random >> 16);
+    }
+}
+
+/* Folds a call's status and all outputs into the checksum (FNV-1a), and clears them for the next call. */
+static void probe_note(probe_data *data, qnt_status status) {
+    uint32_t sum = data->checksum ^ (uint32_t)status;
+    for (size_t i = 0; i < PROBE_SIZE; i++) {
+        const uint32_t words[] = {qnt_f32_bits(data->out_reals[i]), (uint32_t)data->out_words[i],
+                                  (uint32_t)qnt_load_i32(data->out_bytes, i)};
+        for (size_t k = 0; k < 3; k++)
+            sum = ((sum << 5 | sum >> 27) ^ words[k]) * 16777619;
+    }
+    data->checksum = sum;
+    data->out_of_memory |= status == QNT_ERROR_MEMORY;
+    memset(data->out_reals, 0, sizeof data->out_reals);
+    memset(data->out_words, 0, sizeof data->out_words);
+    memset(data->out_bytes, 0, sizeof data->out_bytes);
+}
+
+static qnt_tensor probe_matrix(const void *values, qnt_type type) {
+    return (qnt_tensor){values, type, 2, {PROBE_ROWS, PROBE_COLUMNS}};
+}
+
+static void probe_convert(probe_data *data) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    probe_note(data, qnt_convert(&x, QNT_FLOAT16, data->out_bytes, NULL));
+    probe_note(data, qnt_convert(&x, QNT_BFLOAT16, data->out_bytes, NULL));
+}
+
+static void probe_minmax(probe_data *data) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    const qnt_encoding by_column = {.granularity = QNT_PER_AXIS, .axis = 1};
+    probe_note(data, qnt_minmax_f32(data->hostile, PROBE_LENGTH, data->out_reals, data->out_reals + 1));
+    probe_note(data, qnt_minmax(&x, &by_column, data->out_reals, data->out_reals + PROBE_COLUMNS,
+                                PROBE_COLUMNS, NULL));
+}
+
+static void probe_params(probe_data *data) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    const qnt_encoding by_column = {.granularity = QNT_PER_AXIS, .axis = 1};
+    probe_note(data, qnt_quantize_dynamic(&x, &by_column, data->out_reals, data->out_words, PROBE_COLUMNS,
+                                          data->out_bytes, NULL));
+}
+
+static void probe_quantize_to(probe_data *data, qnt_encoding encoding) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    probe_note(data, qnt_quantize(&x, &encoding, &(float){QNT_PROBE_SCALE}, NULL, 1, data->out_bytes, NULL));
+}
+
+static void probe_quantize(probe_data *data) {
+    probe_note(data, qnt_quantize_f32_u8(data->reals, data->out_bytes, PROBE_LENGTH, QNT_PROBE_SCALE, 131));
+    probe_quantize_to(data, (qnt_encoding){.type = QNT_INT8});
+    probe_quantize_to(data, (qnt_encoding){.ties = QNT_TIES_AWAY, .reciprocal = true});
+    probe_quantize_to(data, (qnt_encoding){.type = QNT_INT32});
+}
+
+static void probe_dequantize(probe_data *data) {
+    probe_note(data, qnt_dequantize_u8_f32(data->bytes, data->out_reals, PROBE_LENGTH, QNT_PROBE_SCALE, 131));
+}
+
+static void probe_fake_quantize(probe_data *data) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    probe_note(data, qnt_fake_quantize(&x, NULL, &(float){QNT_PROBE_SCALE}, &(int32_t){3}, 1, data->out_reals,
+                                       NULL));
+}
+
+static void probe_calibrate_by(probe_data *data, qnt_calibration calibration) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    const qnt_encoding few_codes = {.qmin = -8, .qmax = 7};
+    probe_note(data,
+               qnt_calibrate(&x, &calibration, &few_codes, data->out_reals, data->out_reals + 1, 1, NULL));
+}
+
+static void probe_summary(probe_data *data) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    qnt_observer *observer = NULL;
+    qnt_statistics statistics = {0};
+    probe_note(data, qnt_observer_create(NULL, &observer));
+    probe_note(data, qnt_observe(observer, &x, NULL));
+    probe_note(data, qnt_observer_statistics(observer, NULL, &statistics, 1, NULL));
+    const double figures[] = {statistics.min, statistics.max, statistics.mean};
+    memcpy(data->out_bytes, figures, sizeof figures);
+    probe_note(data, QNT_OK);
+    qnt_observer_free(observer);
+}
+
+static void probe_histogram(probe_data *data) {
+    probe_calibrate_by(data, (qnt_calibration){.method = QNT_METHOD_PERCENTILE, .percentile = 90});
+    probe_calibrate_by(data, (qnt_calibration){.method = QNT_METHOD_MSE});
+}
+
+static void probe_select(probe_data *data) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    probe_note(data, qnt_percentile_range(&x, 50, 99, data->out_reals, data->out_reals + 1));
+}
+
+static void probe_range(probe_data *data) {
+    const qnt_code_range bytes = {QNT_UINT8, -30, 40}, sums = {QNT_INT32, -5000, 9000};
+    probe_note(data, qnt_range_quantize(data->hostile, data->out_bytes, PROBE_LENGTH, bytes, NULL));
+    probe_note(data, qnt_range_dequantize(data->sums, data->out_reals, PROBE_LENGTH, sums, NULL));
+    probe_note(data, qnt_range_requantize(data->sums, data->out_bytes, PROBE_LENGTH, sums,
+                                          (qnt_code_range){QNT_UINT8, 1950, 2050}, QNT_PATH_FIXED, NULL));
+}
+
+static void probe_requantize(probe_data *data) {
+    const qnt_tensor sums = probe_matrix(data->sums, QNT_INT32);
+    const qnt_requantization fixed = {.mode = QNT_REQUANTIZE_GEMMLOWP,
+                                      .count = 1,
+                                      .q31 = &(int32_t){1431655765},
+                                      .shifts = &(int32_t){-15}};
+    probe_note(data, qnt_requantize_i32_u8(data->sums, data->out_bytes, PROBE_LENGTH, 1.7e-5F, 131));
+    probe_note(data, qnt_requantize(&sums, &fixed, data->out_bytes, NULL));
+}
+
+/* 3 by 3 over an image of 5 by 4, with the real bias whose multiply and add a compiler would like to fuse. */
+static void probe_convolution(probe_data *data, size_t channels, size_t groups) {
+    const qnt_layer_spec spec = {.input_channels = channels,
+                                 .output_channels = channels,
+                                 .groups = groups,
+                                 .kernel = {3, 3},
+                                 .pads = {1, 1, 1, 1},
+                                 .input_type = QNT_UINT8,
+                                 .input_scale = QNT_PROBE_SCALE,
+                                 .input_zero_point = 3,
+                                 .weights = data->bytes,
+                                 .weight_type = QNT_INT8,
+                                 .weight_scales = &(float){0.007F},
+                                 .weight_scale_count = 1,
+                                 .bias = data->reals,
+                                 .output_type = QNT_FLOAT32};
+    qnt_layer *layer = NULL;
+    probe_note(data, qnt_layer_create(&spec, NULL, 0, &layer));
+    probe_note(data, qnt_layer_convolve(layer, data->bytes, 1, 5, 4, data->out_reals, NULL));
+    qnt_layer_free(layer);
+}
+
+static void probe_gemm(probe_data *data) {
+    qnt_weights *weights = NULL;
+    probe_note(data, qnt_weights_pack_i8((const int8_t *)data->bytes, 13, 35, &weights));
+    probe_note(data, qnt_gemm_u8_i32(data->bytes, 13, 3, weights, data->out_words));
+    probe_note(data, qnt_gemm_i8_i32((const int8_t *)data->bytes, 1, -3, weights, data->out_words));
+    qnt_weights_free(weights);
+    probe_convolution(data, 7, 1);
+}
+
+static void probe_depthwise(probe_data *data) { probe_convolution(data, 23, 23); }
+
+static void probe_bitstream(probe_data *data) {
+    probe_note(data, qnt_bitstream_unpack(data->bytes, data->out_bytes, PROBE_LENGTH, 5));
+}
+
+static void probe_pack(probe_data *data) { probe_quantize_to(data, (qnt_encoding){.type = QNT_INT4}); }
+
+static void probe_minifloat(probe_data *data) {
+    probe_quantize_to(data, (qnt_encoding){.type = QNT_FLOAT8_E4M3FN});
+    probe_quantize_to(data, (qnt_encoding){.type = QNT_FLOAT4_E2M1FN});
+}
+
+static void probe_blocks(probe_data *data) {
+    const qnt_tensor x = probe_matrix(data->reals, QNT_FLOAT32);
+    probe_note(data,
+               qnt_quantize(&x, &(qnt_encoding){.type = QNT_Q8_0}, NULL, NULL, 0, data->out_bytes, NULL));
+    probe_note(data,
+               qnt_quantize(&x, &(qnt_encoding){.type = QNT_Q4_0}, NULL, NULL, 0, data->out_bytes, NULL));
+}
+
+typedef struct probe_row {
+    void (*run)(probe_data *data);
+    uint32_t checksum;
+} probe_row;
+
+/* A row for each family. `scripts/amalgamate --only` keeps those of the families that it is given. */
+static const probe_row probe_rows[] = {
+    {probe_convert, 0x90247D82},   {probe_minmax, 0x33590C5C},     {probe_params, 0xBA2D3627},
+    {probe_quantize, 0xFF381699},  {probe_dequantize, 0x6E1E8ABC}, {probe_fake_quantize, 0x0F4093C8},
+    {probe_summary, 0xA3210171},   {probe_histogram, 0xFFF49535},  {probe_select, 0xE804C356},
+    {probe_range, 0x5A31C979},     {probe_requantize, 0x7282DF78}, {probe_gemm, 0x629802CD},
+    {probe_depthwise, 0x4A7839DD}, {probe_bitstream, 0x96BB1645},  {probe_pack, 0xEC3763EA},
+    {probe_minifloat, 0x032039AE}, {probe_blocks, 0x1E322490},
+};
+
+qnt_status qnt_run_probes(void) {
+    probe_data data = {0};
+    probe_fill(&data);
+    for (size_t row = 0; row < sizeof probe_rows / sizeof probe_rows[0]; row++) {
+        data.checksum = 2166136261;
+        probe_rows[row].run(&data);
+        QNT_REQUIRE(!data.out_of_memory, QNT_ERROR_MEMORY);
+        QNT_REQUIRE(data.checksum == probe_rows[row].checksum, QNT_ERROR_SELF_TEST);
+    }
+    return QNT_OK;
+}

@@ -1,0 +1,9 @@
+"""The parts of scripts/amalgamate. They rely on the sources being clang-formatted."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def read(path: str) -> str:
+    return (ROOT / path).read_text(encoding="utf-8")

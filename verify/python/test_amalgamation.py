@@ -1,0 +1,189 @@
+"""scripts/amalgamate: the single file, built outside the checkout as a user would."""
+
+import json
+import re
+from fnmatch import filter as matching
+
+import pytest
+from consumers import EXAMPLE_OUTPUT, WARNINGS, defined_symbols, digest_program
+from proofs import on_x86, passes
+
+pytestmark = pytest.mark.unsanitized
+slow, release = pytest.mark.slow, pytest.mark.release
+
+ARM_CLANG = "clang --target=aarch64-linux-gnu"
+ARM_RUNNER = "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu neoverse-n1"
+HOSTILE = "-O3 -march=native -std=gnu11 -flto -ffp-contract=fast"
+
+
+@pytest.fixture(scope="session")
+def amalgamate(run, tmp_path_factory):
+    def amalgamate(*options):
+        folder = tmp_path_factory.mktemp("single")
+        run("scripts/amalgamate", *options, "-o", folder)
+        return folder
+
+    return amalgamate
+
+
+@pytest.fixture(scope="session")
+def whole(amalgamate):
+    return amalgamate()
+
+
+def build_single_file(run, root, whole, folder, compiler, flags):
+    run(
+        *compiler.split(),
+        *flags.split(),
+        *WARNINGS,
+        "-c",
+        whole / "quantkern.c",
+        "-o",
+        folder / "quantkern.o",
+    )
+    linking = ["-flto"] + ["-fuse-ld=lld"] * ("clang" in compiler) if "-flto" in flags else []
+    return digest_program(run, root, compiler, folder / "quantkern.o", folder, linking)
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flags"),
+    [
+        pytest.param("gcc", "-O2", marks=slow),
+        pytest.param("clang", "-O2", marks=release),
+        pytest.param("gcc", HOSTILE, marks=slow),
+        pytest.param("clang", HOSTILE, marks=release),
+        pytest.param("clang", "-O2 -funsafe-math-optimizations", marks=[slow, on_x86]),
+    ],
+)
+def test_same_digests(run, root, quantkern, whole, tmp_path, compiler, flags):
+    output = run(build_single_file(run, root, whole, tmp_path, compiler, flags))
+    assert passes(output)
+    assert f"isa: {json.loads(quantkern('cpu', '--json').stdout)['isa']}\n" in output
+
+
+@on_x86
+@pytest.mark.parametrize(
+    ("compiler", "flags", "runner", "tier"),
+    [
+        pytest.param("aarch64-linux-gnu-gcc", "-O2", ARM_RUNNER, "neondot", marks=slow),
+        pytest.param(ARM_CLANG, "-O2 -ffp-contract=fast", ARM_RUNNER, "neondot", marks=slow),
+        pytest.param(
+            "arm-linux-gnueabihf-gcc",
+            "-O2 -Wno-psabi",
+            "qemu-arm -L /usr/arm-linux-gnueabihf",
+            "scalar",
+            marks=release,
+        ),
+        pytest.param("x86_64-w64-mingw32-gcc", "-O2", "wine", None, marks=release),
+    ],
+)
+def test_same_digests_elsewhere(run, root, whole, tmp_path, compiler, flags, runner, tier):
+    program = build_single_file(run, root, whole, tmp_path, compiler, flags)
+    output = run(*runner.split(), program, env={"WINEPREFIX": str(root / ".cache/wine"), "WINEDEBUG": "-all"})
+    assert passes(output)
+    assert f"isa: {tier}\n" in output if tier else "isa: scalar" not in output
+
+
+def test_an_unknown_compiler_gets_the_scalar_tier(run, whole, tmp_path):
+    sources = [whole / "quantkern.c", "verify/consumers/self_test.c"]
+    run("clang", "-fgnuc-version=0", "-std=c11", f"-I{whole}", *sources, "-lm", "-o", tmp_path / "program")
+    assert run(tmp_path / "program").startswith("scalar: ")
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flag"),
+    [
+        ("gcc", "-ffast-math"),
+        ("gcc", "-funsafe-math-optimizations"),
+        ("gcc", "-ffinite-math-only"),
+        ("clang", "-Ofast"),
+        pytest.param(ARM_CLANG, "-funsafe-math-optimizations", marks=[slow, on_x86]),
+    ],
+)
+def test_inexact_arithmetic_stops_the_build(run, amalgamate, tmp_path, compiler, flag):
+    source = amalgamate("--only", "bitstream") / "quantkern.c"
+    output = run(
+        *compiler.split(), "-O1", flag, "-Wfatal-errors", "-c", source, "-o", tmp_path / "o", status=1
+    )
+    assert "quantkern needs exact arithmetic" in output
+
+
+@slow
+def test_each_family_stands_alone(run, quantkern, amalgamate):
+    kernels = json.loads(quantkern("list", "--json").stdout)["kernels"]
+    for family in {kernel["family"] for kernel in kernels}:
+        folder = amalgamate("--only", family)
+        # Without the vector tiers, which are most of the compiler's work and add no dependency.
+        run("clang", "-fgnuc-version=0", "-std=c11", "-c", folder / "quantkern.c", "-o", folder / "o")
+        run(
+            "clang",
+            f"-I{folder}",
+            folder / "o",
+            "verify/consumers/self_test.c",
+            "-lm",
+            "-o",
+            folder / "program",
+        )
+        run(folder / "program")
+        declared = set(
+            re.findall(r"^QNT_API [^(]*?(\w+)\(", (folder / "quantkern.h").read_text(), re.MULTILINE)
+        )
+        own = {f"qnt_{kernel['name']}_scalar" for kernel in kernels if kernel["family"] == family}
+        assert declared | own <= defined_symbols(run, folder / "o"), family
+
+
+def test_only_takes_no_more_than_it_needs(run, amalgamate):
+    folder = amalgamate("--only", "quantize")
+    assert "Families: convert, quantize\n" in (folder / "quantkern.c").read_text()
+    header = (folder / "quantkern.h").read_text()
+    assert "qnt_quantize_f32_i8(" in header
+    assert not re.search(r"qnt_(gemm|dequantize|observe)\w*\(", header)
+    (folder / "main.c").write_text("""
+        #include "quantkern.h"
+        static qnt_status quantize_to(qnt_type type) {
+            const qnt_tensor x = {(double[32]){3}, QNT_FLOAT64, 1, {32}};
+            return qnt_quantize(&x, &(qnt_encoding){.type = type}, &(float){1}, 0, 1, (char[64]){0}, 0);
+        }
+        int main(void) {
+            return qnt_self_test() || quantize_to(QNT_INT16) || quantize_to(QNT_INT4) != QNT_ERROR_TYPE ||
+                   quantize_to(QNT_FLOAT8_E5M2) != QNT_ERROR_TYPE || quantize_to(QNT_Q8_0) != QNT_ERROR_TYPE;
+        }""")
+    run("cc", *WARNINGS, folder / "quantkern.c", folder / "main.c", "-o", folder / "program")
+    run(folder / "program")
+    assert not matching(defined_symbols(run, folder / "program"), "qnt_dequantize_*_scalar")
+
+
+@slow
+def test_two_prefixed_copies_live_in_one_program(run, amalgamate, tmp_path):
+    objects = []
+    for prefix in ["one_", "two_"]:
+        folder = amalgamate("--prefix", prefix, *(["--only", "params"] if prefix == "two_" else []))
+        run("cc", *WARNINGS, "-c", folder / "quantkern.c", "-o", folder / "library.o")
+        symbols = defined_symbols(run, folder / "library.o")
+        assert prefix + "qnt_quantize" in symbols
+        assert all(name.startswith(prefix) for name in symbols)
+        run("cc", f"-I{folder}", f"-Dmain={prefix}main", "-c", "examples/quantize.c", "-o", folder / "user.o")
+        objects += [folder / "library.o", folder / "user.o"]
+    (tmp_path / "main.c").write_text(
+        "int one_main(void), two_main(void); int main(void) { return one_main() || two_main(); }"
+    )
+    run("cc", tmp_path / "main.c", *objects, "-o", tmp_path / "program")
+    assert run(tmp_path / "program") == 2 * EXAMPLE_OUTPUT["quantize.c"]
+
+
+def test_both_files_carry_version_and_licence(quantkern, root, whole):
+    for name in ["quantkern.c", "quantkern.h"]:
+        banner = (whole / name).read_text().split("*/")[0]
+        assert quantkern("--version").stdout.strip() in banner
+        assert all(line in banner for line in (root / "LICENSE").read_text().splitlines())
+    assert set(re.findall(r'#include "(.*)"', (whole / "quantkern.c").read_text())) == {"quantkern.h"}
+    assert "simde/" not in (whole / "quantkern.c").read_text()
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [("--only", "quantise", "the families are"), ("--prefix", "a-b", "must be a letter")],
+)
+def test_a_bad_option_writes_nothing(run, tmp_path, option, value, cause):
+    assert cause in run("scripts/amalgamate", option, value, "-o", tmp_path / "out", status=2)
+    assert not (tmp_path / "out").exists()
