@@ -69,9 +69,8 @@ QNT_API qnt_status qnt_calibrate(const qnt_tensor *x, const qnt_calibration *cal
                                  const qnt_threads *threads);
 
 /* Exact percentiles of the finite values, without interpolation. x is not changed, and scratch memory is
- * typically under a tenth of its size. A
- * percentage p selects v[round(p / 100 * (n - 1))], halves going up; that is computed in float32 for up to
- * 2^24 values, and in float64 for more.
+ * typically under a tenth of its size. A percentage p selects v[round(p / 100 * (n - 1))], halves going up;
+ * that is computed in float32 for up to 2^24 values, and in float64 for more.
  * Errors: QNT_ERROR_OPTION unless 0 <= lower <= upper <= 100; QNT_ERROR_EMPTY. */
 QNT_API qnt_status qnt_percentile_range(const qnt_tensor *x, double lower, double upper, float *min,
                                         float *max);

@@ -35,9 +35,10 @@ def facts_of(tier: Tier) -> conditions.Facts:
 def targeted(tier: Tier, body: str) -> str:
     if not tier.features or not body:
         return body
+    for_clang = tier.clang_features or tier.features
     return f"""
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("{tier.clang_features or tier.features}"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("{for_clang}"))), apply_to = function)
 #else
 #pragma GCC push_options
 #pragma GCC target("{tier.features}")
