@@ -2,7 +2,7 @@
 #include "kernels/scalar.h"
 #include "verify/ops/op.h"
 #include "verify/tables.h"
-#include "verify/unit/testing.h"
+#include "verify/unit/field_cases.h"
 
 enum { UNTOUCHED = 0xA5 };
 
@@ -43,13 +43,7 @@ static void check_case(op_case *c, op_case *expected) {
 
 static void check_on_every_tier(void **id) {
     failure why;
-    json_t *file = json_read_file("verify/vectors/field-cases.json", &why), *fields = NULL;
-    size_t index = 0;
-    json_array_foreach(json_object_get(file, "cases"), index, fields) {
-        if (strcmp(json_string_value(json_object_get(fields, "id")), *id) == 0)
-            break;
-    }
-    assert_non_null(fields);
+    json_t *fields = field_case(*id);
     static op_case c, expected;
     c = (op_case){.fields = fields, .why = &why};
     expected = (op_case){.fields = json_object_get(fields, "expected"), .why = &why};
@@ -65,7 +59,7 @@ static void check_on_every_tier(void **id) {
     }
     op_release(&c);
     op_release(&expected);
-    json_decref(file);
+    json_decref(fields);
 }
 
 #define FIELD_CASE(id) \

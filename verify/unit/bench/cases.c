@@ -1,25 +1,17 @@
 /* The benchmark cases, and the checks that come before any timing. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "bench/timing/race.h"
-
-#include <cmocka.h>
+#include "verify/unit/testing.h"
 
 static bench_values values;
 static bench_buffers buffers;
 
-static void every_kernel_is_timed(void **state) {
-    (void)state;
+TEST(every_kernel_is_timed) {
     for (size_t i = 0; bench_untimed_kernel(i); i++)
         print_error("no case in bench/cases/ times %s\n", bench_untimed_kernel(i));
     assert_null(bench_untimed_kernel(0));
 }
 
-static void a_case_covers_whole_names_only(void **state) {
-    (void)state;
+TEST(a_case_covers_whole_names_only) {
     const bench_case source = {.kernel = "first", .covers = "second  third"};
     assert_true(bench_case_covers(&source, "first") && bench_case_covers(&source, "second") &&
                 bench_case_covers(&source, "third"));
@@ -33,8 +25,7 @@ static bench_workload *select_all(bench_purpose purpose, size_t *count) {
     return workloads;
 }
 
-static void names_are_unique(void **state) {
-    (void)state;
+TEST(names_are_unique) {
     for (bench_purpose purpose = BENCH_FOR_TIMING; purpose <= BENCH_FOR_AWKWARD; purpose++) {
         size_t count = 0;
         bench_workload *workloads = select_all(purpose, &count);
@@ -65,8 +56,7 @@ static uint64_t digest_on(const bench_workload *workload, qnt_tier tier) {
     return digest;
 }
 
-static void each_case_runs_and_agrees_with_scalar(void **state) {
-    (void)state;
+TEST(each_case_runs_and_agrees_with_scalar) {
     for (bench_purpose purpose = BENCH_FOR_AWKWARD; purpose <= BENCH_FOR_PAIRING; purpose++) {
         size_t count = 0;
         bench_workload *workloads = select_all(purpose, &count);
@@ -91,8 +81,7 @@ static bench_call *set_up_wrong(bench_job *job) {
     return write_tier_name;
 }
 
-static void a_wrong_output_is_not_timed(void **state) {
-    (void)state;
+TEST(a_wrong_output_is_not_timed) {
     if (!qnt_supported_isa(1))
         skip();
     const bench_workload workload = {.family = "f",
@@ -110,8 +99,7 @@ static void a_wrong_output_is_not_timed(void **state) {
 }
 
 /* A limit that skipped bytes would be too high, and one that overran would not be a limit of this case. */
-static void the_limit_writes_its_bytes_and_no_others(void **state) {
-    (void)state;
+TEST(the_limit_writes_its_bytes_and_no_others) {
     enum { READ = 40 * 1024, WRITTEN = 10 * 1024 + 512, LINE = 64 };
     static _Alignas(LINE) uint8_t input[READ], output[WRITTEN + LINE];
     limit_traffic traffic = {.input = input, .output = output, .bytes_read = READ, .bytes_written = WRITTEN};

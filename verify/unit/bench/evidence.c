@@ -1,11 +1,6 @@
 /* The statistics of a paired comparison, on made-up timings. */
-#include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-
 #include "bench/compare/evidence.h"
-
-#include <cmocka.h>
+#include "verify/unit/testing.h"
 
 enum { ROWS = 50 };
 static compared_row rows[ROWS];
@@ -25,8 +20,7 @@ static void simulate(size_t row, double change, double self_change, double width
     }
 }
 
-static void the_interval_is_the_sign_tests(void **state) {
-    (void)state;
+TEST(the_interval_is_the_sign_tests) {
     double values[20];
     for (size_t i = 0; i < 20; i++)
         values[i] = (double)(i * 7 % 20 + 1);
@@ -37,8 +31,7 @@ static void the_interval_is_the_sign_tests(void **state) {
     assert_true(isinf(median_interval(values, 5, 0.05).low));
 }
 
-static void all_four_verdicts(void **state) {
-    (void)state;
+TEST(all_four_verdicts) {
     simulate(0, 0.05, 0, 0.01);
     simulate(1, -0.05, 0, 0.01);
     simulate(2, 0.01, 0, 0.01);
@@ -51,15 +44,13 @@ static void all_four_verdicts(void **state) {
     assert_true(smallest_visible_change(&rows[3]) > smallest_visible_change(&rows[2]));
 }
 
-static void a_library_that_differs_from_itself_raises_the_bar(void **state) {
-    (void)state;
+TEST(a_library_that_differs_from_itself_raises_the_bar) {
     simulate(0, 0.05, -0.08, 0.01);
     evidence_weigh(entries, 1, 0.03);
     assert_int_equal(rows[0].verdict, VERDICT_INCONCLUSIVE);
 }
 
-static void two_stray_processes_hide_nothing(void **state) {
-    (void)state;
+TEST(two_stray_processes_hide_nothing) {
     for (size_t row = 0; row < ROWS; row++)
         simulate(row, row ? 0 : 0.05, 0, 0.01);
     entries[0].changes[3] = entries[0].changes[8] = -1;
@@ -69,8 +60,7 @@ static void two_stray_processes_hide_nothing(void **state) {
 
 /* The worst case: every row is exactly at the threshold. Without the correction, half the runs would alarm.
  */
-static void many_rows_do_not_add_false_alarms(void **state) {
-    (void)state;
+TEST(many_rows_do_not_add_false_alarms) {
     size_t alarms = 0;
     for (size_t run = 0; run < 200; run++) {
         for (size_t row = 0; row < ROWS; row++)

@@ -2,21 +2,8 @@
 #ifndef VERIFY_UNIT_CALIBRATE_COMMON_H
 #define VERIFY_UNIT_CALIBRATE_COMMON_H
 
-#include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include <cmocka.h>
-
-#include "quantkern.h"
-#include "verify/trial.h"
-
-#define assert_ok(call) assert_int_equal(call, QNT_OK)
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#include "verify/unit/testing.h"
 
 /* One kind of data for each call, sometimes sprinkled with non-finite values. */
 static inline float *random_values(trial *t, size_t n) {

@@ -11,7 +11,7 @@ static const qnt_calibration methods[] = {
     {.method = QNT_METHOD_MSE},
     {.method = QNT_METHOD_MOVING_AVERAGE, .alpha = 0.3, .count_clipped = true},
 };
-enum { MERGEABLE = COUNT_OF(methods) - 1, MOST_CHANNELS = 5 };
+enum { MERGEABLE = COUNT(methods) - 1, MOST_CHANNELS = 5 };
 
 static qnt_statistics statistics_of(const qnt_observer *observer, size_t channel) {
     qnt_statistics all[MOST_CHANNELS];
@@ -42,7 +42,7 @@ static void shuffle(trial *t, float *x, size_t n) {
 static qnt_observer *observe_in_shards(trial *t, const qnt_calibration *calibration, const float *x,
                                        size_t n) {
     qnt_observer *shards[5] = {0};
-    size_t count = 1 + trial_below(t, COUNT_OF(shards));
+    size_t count = 1 + trial_below(t, COUNT(shards));
     for (size_t i = 0; i < count; i++)
         shards[i] = new_observer(calibration);
     for (size_t first = 0, length; first < n; first += length) {
@@ -57,8 +57,7 @@ static qnt_observer *observe_in_shards(trial *t, const qnt_calibration *calibrat
     return shards[0];
 }
 
-static void any_order_split_or_merge_gives_the_same_range(void **state) {
-    (void)state;
+TEST(any_order_split_or_merge_gives_the_same_range) {
     for (uint64_t seed = 0; seed < 120; seed++) {
         trial t = {.random_state = seed};
         const qnt_calibration *calibration = &methods[seed % MERGEABLE];
@@ -75,11 +74,10 @@ static void any_order_split_or_merge_gives_the_same_range(void **state) {
     }
 }
 
-static void each_channel_is_like_a_tensor_even_in_parts(void **state) {
-    (void)state;
+TEST(each_channel_is_like_a_tensor_even_in_parts) {
     for (uint64_t seed = 0; seed < 140; seed++) {
         trial t = {.random_state = seed};
-        qnt_calibration calibration = methods[seed % COUNT_OF(methods)];
+        qnt_calibration calibration = methods[seed % COUNT(methods)];
         const size_t inner = (const size_t[]){1, 1, 3, 49, 255, 700}[trial_below(&t, 6)];
         const size_t channels = 1 + trial_below(&t, MOST_CHANNELS),
                      outer = 1 + trial_below(&t, 2000 / inner + 2);
@@ -135,8 +133,7 @@ static void assert_threads_change_nothing(const qnt_calibration *calibration, co
     free(saved[1]);
 }
 
-static void threads_change_no_bit(void **state) {
-    (void)state;
+TEST(threads_change_no_bit) {
     qnt_threads threads = pool_start(3);
     trial t = {.random_state = 1};
     qnt_tensor x = {.type = QNT_FLOAT32, .rank = 3, .dims = {6500, MOST_CHANNELS, 100}};
@@ -153,8 +150,7 @@ static void threads_change_no_bit(void **state) {
 }
 
 /* Merging with a copy doubles the counts, which carries through every digit. */
-static void counts_reach_two_to_the_62(void **state) {
-    (void)state;
+TEST(counts_reach_two_to_the_62) {
     qnt_observer *observer =
         new_observer(&(qnt_calibration){.method = QNT_METHOD_PERCENTILE, .percentile = 70});
     observe_floats(observer, (const float[]){1, 1, 1, 2}, 4, NULL);

@@ -9,8 +9,7 @@ static const qnt_tensor two_by_three = {values, QNT_FLOAT32, 2, {2, 3}};
 static const qnt_tensor three_by_two = {values, QNT_FLOAT32, 2, {3, 2}};
 static const qnt_calibration by_column = {.method = QNT_METHOD_ENTROPY, .per_channel = true, .axis = 1};
 
-static void bad_calibrations(void **state) {
-    (void)state;
+TEST(bad_calibrations) {
     const qnt_calibration bad[] = {
         {.method = 5},
         {.method = QNT_METHOD_MOVING_AVERAGE},
@@ -20,7 +19,7 @@ static void bad_calibrations(void **state) {
         {.method = QNT_METHOD_ENTROPY, .bins = QNT_MAX_BINS + 1},
         {.reserved = {0, 0, 0, 1}},
     };
-    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+    for (size_t i = 0; i < COUNT(bad); i++) {
         qnt_observer *observer = NULL;
         float min = 7, max = 7;
         assert_int_equal(qnt_observer_create(&bad[i], &observer), QNT_ERROR_OPTION);
@@ -29,8 +28,7 @@ static void bad_calibrations(void **state) {
     }
 }
 
-static void bad_batches_and_queries(void **state) {
-    (void)state;
+TEST(bad_batches_and_queries) {
     qnt_observer *observer = new_observer(&by_column);
     float mins[3], maxs[3];
     assert_int_equal(qnt_observer_ranges(observer, NULL, mins, maxs, 3, NULL), QNT_ERROR_EMPTY);
@@ -67,8 +65,7 @@ static qnt_status merge_fresh(qnt_calibration into, qnt_calibration from) {
     return status;
 }
 
-static void only_like_states_merge(void **state) {
-    (void)state;
+TEST(only_like_states_merge) {
     const qnt_calibration average = {.method = QNT_METHOD_MOVING_AVERAGE, .alpha = 0.5};
     const qnt_calibration mse = {.method = QNT_METHOD_MSE}, entropy = {.method = QNT_METHOD_ENTROPY};
     assert_ok(merge_fresh(mse, entropy));
@@ -83,8 +80,7 @@ static void observe_named(qnt_observer_set *set, const char *name, const qnt_ten
     assert_ok(qnt_observe(observer, x, NULL));
 }
 
-static void sets_merge_whole_or_not_at_all(void **state) {
-    (void)state;
+TEST(sets_merge_whole_or_not_at_all) {
     qnt_observer_set *into = NULL, *from = NULL;
     const qnt_observer *found = NULL;
     assert_ok(qnt_observer_set_create(&by_column, &into));
@@ -115,8 +111,7 @@ static qnt_status load_resealed(uint8_t *bytes, size_t size) {
     return status;
 }
 
-static void damaged_states(void **state) {
-    (void)state;
+TEST(damaged_states) {
     qnt_observer *observer = new_observer(&by_column), *loaded = NULL;
     qnt_observer_set *set = NULL;
     assert_ok(qnt_observe(observer, &two_by_three, NULL));

@@ -33,10 +33,8 @@ static void check_percentiles(trial *t, const float *x, size_t n, size_t tries) 
 }
 
 /* Enough tries that some samples mislead, and some runs of pivots are unlucky. */
-static void agrees_with_sorting_on_every_tier(void **state) {
-    (void)state;
-    for (size_t tier = 0; qnt_supported_isa(tier); tier++) {
-        assert_ok(qnt_set_isa(qnt_supported_isa(tier)));
+TEST(agrees_with_sorting_on_every_tier) {
+    FOR_EACH_TIER {
         for (uint64_t seed = 0; seed < 120; seed++) {
             trial t = {.random_state = seed + 1000 * tier};
             const size_t n = 1 + trial_below(&t, (const size_t[]){40, 4000, 40000}[seed % 3]);
@@ -47,8 +45,7 @@ static void agrees_with_sorting_on_every_tier(void **state) {
     }
 }
 
-static void finite_values_may_hide_in_one_block(void **state) {
-    (void)state;
+TEST(finite_values_may_hide_in_one_block) {
     trial t = {.random_state = 1};
     const size_t n = 50000;
     float *x = malloc(n * sizeof *x);

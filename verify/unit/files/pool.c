@@ -1,15 +1,9 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-#include <cmocka.h>
 
 #include "support/input.h"
 #include "support/output.h"
 #include "support/pool.h"
+#include "verify/unit/testing.h"
 
 enum { WORKERS = 4, MOST_TASKS = 200 };
 
@@ -24,8 +18,7 @@ static void count_task(void *job, size_t index, size_t worker) {
     counts->by_worker[worker]++;
 }
 
-static void every_index_runs_once(void **state) {
-    (void)state;
+TEST(every_index_runs_once) {
     for (size_t workers = 1; workers <= WORKERS; workers++) {
         qnt_threads threads = pool_start(workers);
         for (size_t count = 0; count <= MOST_TASKS; count++) {
@@ -48,8 +41,7 @@ static void write_own_index(void *output, size_t index, size_t worker) {
     output_write_at(output, index, &(uint8_t){(uint8_t)index}, 1, &why);
 }
 
-static void threads_share_an_output_that_appears_at_the_end(void **state) {
-    (void)state;
+TEST(threads_share_an_output_that_appears_at_the_end) {
     char folder[] = "/tmp/quantkern-test-XXXXXX";
     assert_non_null(mkdtemp(folder));
     char path[sizeof folder + sizeof "/out"];

@@ -1,17 +1,9 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
-
 #include "support/failure.h"
 #include "support/globs.h"
 #include "support/text.h"
+#include "verify/unit/testing.h"
 
-static void every_character_survives_encoding(void **state) {
-    (void)state;
+TEST(every_character_survives_encoding) {
     for (uint32_t character = 0; character <= 0x10FFFF; character += character < 0x11000 ? 1 : 257) {
         char bytes[4];
         uint32_t decoded = character;
@@ -22,15 +14,13 @@ static void every_character_survives_encoding(void **state) {
     }
 }
 
-static void stray_bytes_are_replaced(void **state) {
-    (void)state;
+TEST(stray_bytes_are_replaced) {
     char *repaired = utf8_repaired("\xC3\xA9|\xE9|\xC0\x80|\xE2\x82");
     assert_string_equal(repaired, "\u00E9|\uFFFD|\uFFFD\uFFFD|\uFFFD\uFFFD");
     free(repaired);
 }
 
-static void controls_are_shown_as_escapes(void **state) {
-    (void)state;
+TEST(controls_are_shown_as_escapes) {
     const char *name = "a\033[0m\n\xC2\x9B\xFF\xE2\x80\x8F.\u00E9";
     char shown[64] = "";
     FILE *stream = fmemopen(shown, sizeof shown, "w");
@@ -40,8 +30,7 @@ static void controls_are_shown_as_escapes(void **state) {
     assert_int_equal(text_width(name), strlen(shown) - 1);
 }
 
-static void a_long_name_does_not_hide_the_cause(void **state) {
-    (void)state;
+TEST(a_long_name_does_not_hide_the_cause) {
     failure why;
     failed(&why, "the cause");
     failed_in(&why, "%5000s", "tensor");
@@ -49,8 +38,7 @@ static void a_long_name_does_not_hide_the_cause(void **state) {
     assert_non_null(strstr(why.message, "...: the cause"));
 }
 
-static void globs_cross_dots_and_names_match_themselves(void **state) {
-    (void)state;
+TEST(globs_cross_dots_and_names_match_themselves) {
     assert_true(glob_matches("h.*.bias", "h.0.attn/q.bias"));
     assert_true(glob_matches("w[0]", "w[0]"));
     assert_false(glob_matches("bias", "h.0.bias"));

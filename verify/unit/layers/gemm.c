@@ -1,29 +1,21 @@
 /* The matrix products of quantkern/layers.h */
 #include "support/pool.h"
 #include "verify/ops/ops.h"
-#include "verify/unit/range/testing.h"
+#include "verify/unit/field_cases.h"
 
 static qnt_threads pool;
 
-static void field_cases_pass(void **state) {
-    (void)state;
-    failure why;
-    json_t *file = json_read_file("verify/vectors/field-cases.json", &why);
-    const json_t *cases = json_object_get(file, "cases");
-    size_t found = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *fields = json_array_get(cases, i);
-        const char *op = json_string_value(json_object_get(fields, "op"));
-        if (strcmp(op, "gemm") != 0 && strcmp(op, "conv2d") != 0)
-            continue;
-        found++;
+TEST(field_cases_pass) {
+    const char *const ids[] = {"u8s8-pair-saturation", "s8s8-minus-128", "pad-with-zero-point"};
+    for (size_t i = 0; i < COUNT(ids); i++) {
+        failure why;
+        json_t *fields = field_case(ids[i]);
         FOR_EACH_TIER {
             if (!ops_run_case(fields, &why))
-                fail_msg("%s on %s: %s", op, qnt_isa(), why.message);
+                fail_msg("%s on %s: %s", ids[i], qnt_isa(), why.message);
         }
+        json_decref(fields);
     }
-    json_decref(file);
-    assert_int_equal(found, 3);
 }
 
 static void *random_bytes(size_t n) {
@@ -52,8 +44,7 @@ static void check_extreme(size_t depth, int8_t weight, int32_t weight_zero_point
     free(a);
 }
 
-static void the_greatest_depth_is_exact_and_the_next_is_refused(void **state) {
-    (void)state;
+TEST(the_greatest_depth_is_exact_and_the_next_is_refused) {
     FOR_EACH_TIER {
         check_extreme(65793, -128, 0, 255);
         check_extreme(65793, -128, 0, 0);
@@ -62,8 +53,7 @@ static void the_greatest_depth_is_exact_and_the_next_is_refused(void **state) {
     }
 }
 
-static void strides_and_threads_change_nothing(void **state) {
-    (void)state;
+TEST(strides_and_threads_change_nothing) {
     enum { N = 333, K = 1500, A_STRIDE = K + 3, W_STRIDE = N + 1, C_STRIDE = N + 2, ZERO_POINT = -9 };
     static const size_t row_counts[] = {1, 29};
     const int8_t *a = random_bytes((size_t)29 * A_STRIDE);
@@ -93,8 +83,7 @@ static void strides_and_threads_change_nothing(void **state) {
     free((void *)w);
 }
 
-static void weights_outlive_their_source_and_a_change_of_tier(void **state) {
-    (void)state;
+TEST(weights_outlive_their_source_and_a_change_of_tier) {
     FOR_EACH_TIER {
         int8_t w[] = {1, 2, 3, -4, 5, -128};
         const qnt_weights_spec spec = {.data = w, .n = 2, .k = 3};
@@ -117,8 +106,7 @@ static void weights_outlive_their_source_and_a_change_of_tier(void **state) {
     }
 }
 
-static void empty_extents_work(void **state) {
-    (void)state;
+TEST(empty_extents_work) {
     FOR_EACH_TIER {
         qnt_weights *shallow = NULL, *narrow = NULL;
         assert_ok(qnt_weights_pack_i8(NULL, 2, 0, &shallow));
@@ -133,8 +121,7 @@ static void empty_extents_work(void **state) {
     }
 }
 
-static void bad_arguments_are_named_and_write_nothing(void **state) {
-    (void)state;
+TEST(bad_arguments_are_named_and_write_nothing) {
     const int8_t w[4] = {0};
     const uint8_t a[4] = {0};
     qnt_weights *packed = NULL;

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "support/pool.h"
-#include "verify/unit/range/testing.h"
+#include "verify/unit/testing.h"
 
 static qnt_threads pool;
 
@@ -112,8 +112,7 @@ static void check_real_bias(qnt_layer_spec spec, const by_hand *h) {
     }
 }
 
-static void a_float_layer_equals_its_steps(void **state) {
-    (void)state;
+TEST(a_float_layer_equals_its_steps) {
     static const size_t groups[] = {1, 3, CHANNELS};
     for (size_t i = 0; i < COUNT(groups); i++) {
         const qnt_layer_spec spec = float_layer(groups[i]);
@@ -130,8 +129,7 @@ static void a_float_layer_equals_its_steps(void **state) {
     }
 }
 
-static void a_huge_bias_saturates_and_is_reported(void **state) {
-    (void)state;
+TEST(a_huge_bias_saturates_and_is_reported) {
     for (size_t groups = 1; groups <= 2; groups++) {
         const qnt_layer_spec spec = {.input_channels = 2,
                                      .output_channels = 2,
@@ -178,8 +176,7 @@ static void check_extreme_3x3(size_t inputs, int8_t weight, int32_t weight_zero_
 }
 
 /* Winograd's form holds four times the sum, which fits int32 up to the first of each pair of depths. */
-static void a_3x3_is_exact_where_its_shortcut_ends(void **state) {
-    (void)state;
+TEST(a_3x3_is_exact_where_its_shortcut_ends) {
     FOR_EACH_TIER {
         check_extreme_3x3(1827, -128, 0);
         check_extreme_3x3(1828, -128, 0);
@@ -188,8 +185,7 @@ static void a_3x3_is_exact_where_its_shortcut_ends(void **state) {
     }
 }
 
-static void a_compact_layer_is_small_and_the_same(void **state) {
-    (void)state;
+TEST(a_compact_layer_is_small_and_the_same) {
     static int8_t y[VALUES], expected[VALUES];
     FOR_EACH_TIER {
         qnt_layer_spec spec = float_layer(1);
@@ -243,8 +239,7 @@ static size_t finish_worker(worker *w) {
     return stack_used;
 }
 
-static void threads_share_a_layer_on_small_stacks(void **state) {
-    (void)state;
+TEST(threads_share_a_layer_on_small_stacks) {
     static worker workers[THREADS];
     static int8_t expected[VALUES];
     for (size_t groups = 1; groups <= CHANNELS; groups *= CHANNELS) {
@@ -274,8 +269,7 @@ static void threads_share_a_layer_on_small_stacks(void **state) {
         assert_null(layer);                                                \
     } while (0)
 
-static void bad_specs_are_named(void **state) {
-    (void)state;
+TEST(bad_specs_are_named) {
     static const float not_finite[CHANNELS] = {[CHANNELS - 1] = NAN};
     static const int32_t codes[CHANNELS];
     assert_refused(spec.groups = 5, QNT_ERROR_SHAPE);
@@ -305,8 +299,7 @@ static void bad_specs_are_named(void **state) {
                    QNT_ERROR_EMPTY);
 }
 
-static void impossible_images_are_refused(void **state) {
-    (void)state;
+TEST(impossible_images_are_refused) {
     qnt_layer_spec spec = float_layer(1);
     spec.pads[1] = spec.pads[3] = 0;
     qnt_layer *layer = NULL;

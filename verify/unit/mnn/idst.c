@@ -1,23 +1,8 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
-
-#include "quantkern.h"
+#include "verify/unit/testing.h"
 
 enum { LONGEST = 9000, ROOM = 2 * LONGEST + 300, UNTOUCHED = 0x55 };
 
-static uint32_t draw(uint64_t *seed, uint32_t bound) {
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*seed >> 33) % bound;
-}
-
-static void streams_start_at_the_top_bit(void **state) {
-    (void)state;
+TEST(streams_start_at_the_top_bit) {
     const uint8_t fields[] = {5, 0, 7, 1, 2};
     uint8_t stream[2];
     uint8_t back[5];
@@ -27,8 +12,7 @@ static void streams_start_at_the_top_bit(void **state) {
     assert_memory_equal(back, fields, 5);
 }
 
-static void streams_refuse_bad_arguments(void **state) {
-    (void)state;
+TEST(streams_refuse_bad_arguments) {
     uint8_t stream[1] = {UNTOUCHED};
     assert_int_equal(qnt_bitstream_pack((uint8_t[]){1, 8}, stream, 2, 3), QNT_ERROR_CODE);
     assert_int_equal(qnt_bitstream_pack((uint8_t[]){0}, stream, 1, 0), QNT_ERROR_OPTION);
@@ -74,18 +58,15 @@ static size_t round_trip(const int8_t *q, size_t n, int32_t bits, qnt_idst_form 
     return measured.size;
 }
 
-static void every_form_returns_its_codes_at_the_defined_size(void **state) {
-    (void)state;
+TEST(every_form_returns_its_codes_at_the_defined_size) {
     static int8_t q[LONGEST];
-    uint64_t seed = 1;
-    for (size_t tier = 0; qnt_supported_isa(tier); tier++) {
-        assert_int_equal(qnt_set_isa(qnt_supported_isa(tier)), QNT_OK);
-        for (int32_t trial = 0; trial < 400; trial++) {
-            const int32_t bits = 1 + trial % 8;
-            const size_t n = draw(&seed, trial % 3 ? LONGEST : 300);
-            const uint32_t rarity = 1U << draw(&seed, 12);
+    FOR_EACH_TIER {
+        for (int32_t attempt = 0; attempt < 400; attempt++) {
+            const int32_t bits = 1 + attempt % 8;
+            const size_t n = random_below(attempt % 3 ? LONGEST : 300);
+            const uint32_t rarity = 1U << random_below(12);
             for (size_t i = 0; i < n; i++)
-                q[i] = (int8_t)(draw(&seed, rarity) ? 0 : (int)draw(&seed, 1U << bits) - (1 << (bits - 1)));
+                q[i] = (int8_t)(random_below(rarity) ? 0 : (int)random_below(1U << bits) - (1 << (bits - 1)));
             const size_t dense = 5 + 1 + ((size_t)1 << bits) + (n * (size_t)bits + 7) / 8;
             const size_t sparse = sparse_size(q, n, (size_t)bits);
             assert_int_equal(round_trip(q, n, bits, QNT_IDST_DENSE), dense);
@@ -97,8 +78,7 @@ static void every_form_returns_its_codes_at_the_defined_size(void **state) {
     assert_int_equal(qnt_set_isa(NULL), QNT_OK);
 }
 
-static void a_refused_encoding_writes_nothing(void **state) {
-    (void)state;
+TEST(a_refused_encoding_writes_nothing) {
     uint8_t buffer[64] = {UNTOUCHED};
     qnt_idst_layout layout;
     qnt_idst_options options = {.bits = 3};
@@ -112,8 +92,7 @@ static void a_refused_encoding_writes_nothing(void **state) {
     assert_int_equal(buffer[0], UNTOUCHED);
 }
 
-static void an_unsorted_table_is_read_and_an_index_past_it_is_not(void **state) {
-    (void)state;
+TEST(an_unsorted_table_is_read_and_an_index_past_it_is_not) {
     uint8_t buffer[] = {1, 4, 0, 3, 9, 0xFB, 0, 0x92}; /* indices 2, 1, 0, 2 of {-5, 0, 9} */
     const qnt_idst_layout layout = {.size = sizeof buffer, .form = QNT_IDST_DENSE};
     size_t rank;

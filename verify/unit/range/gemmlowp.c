@@ -1,6 +1,6 @@
 /* QNT_REQUANTIZE_GEMMLOWP on every tier, against the system's gemmlowp. */
 #include "verify/unit/range/gemmlowp_oracle.h"
-#include "verify/unit/range/testing.h"
+#include "verify/unit/testing.h"
 
 enum { BATCH = 4000, RANDOM_VALUES = 100000000 };
 
@@ -49,12 +49,11 @@ static size_t fill_with_edges(void) {
     return n;
 }
 
-static void equal_on_edges(void **state) {
+TEST(equal_on_edges) {
     static const int32_t multipliers[] = {
         0,        1, 2, 3, 1 << 29, (1 << 30) - 1, 1 << 30, (1 << 30) + 1, 3 << 29, 0x55555555, INT32_MAX - 1,
         INT32_MAX};
     const size_t n = fill_with_edges();
-    (void)state;
     for (size_t m = 0; m < COUNT(multipliers); m++) {
         for (int32_t shift = -31; shift <= 30; shift++) {
             for (size_t i = 0; i < n; i++)
@@ -67,9 +66,8 @@ static void equal_on_edges(void **state) {
     }
 }
 
-static void equal_on_random_values(void **state) {
+TEST(equal_on_random_values) {
     size_t inside = 0;
-    (void)state;
     for (size_t batch = 0; batch < RANDOM_VALUES / BATCH; batch++) {
         const size_t count = batch % 8 ? 1 : BATCH;
         const int32_t greatest_shift = batch % 3 ? 0 : 4;

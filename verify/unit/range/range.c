@@ -3,7 +3,7 @@
 
 #include "kernels/scalar.h"
 #include "support/pool.h"
-#include "verify/unit/range/testing.h"
+#include "verify/unit/testing.h"
 
 static qnt_threads pool;
 
@@ -45,9 +45,8 @@ static void check_against_values(qnt_code_range from, qnt_code_range to) {
     }
 }
 
-static void arrays_equal_single_values_for_every_pair(void **state) {
+TEST(arrays_equal_single_values_for_every_pair) {
     const size_t ranges = COUNT(types) * COUNT(ends);
-    (void)state;
     fill_codes(SHORT);
     FOR_EACH_TIER {
         for (size_t from = 0; from < ranges; from++) {
@@ -58,8 +57,7 @@ static void arrays_equal_single_values_for_every_pair(void **state) {
     }
 }
 
-static void threads_change_nothing(void **state) {
-    (void)state;
+TEST(threads_change_nothing) {
     fill_codes(LONG);
     for (size_t type = 0; type < COUNT(types); type++) {
         const qnt_code_range from = range_of(type, 0), to = range_of((type + 1) % COUNT(types), 1);
@@ -74,9 +72,8 @@ static void threads_change_nothing(void **state) {
     }
 }
 
-static void shrink_finds_the_extremes_of_any_task(void **state) {
+TEST(shrink_finds_the_extremes_of_any_task) {
     const qnt_code_range from = {QNT_INT32, -0x1p31F, 0x1p31F};
-    (void)state;
     for (size_t i = 0; i < LONG; i++)
         codes[i] = random_between(-999, 999);
     codes[LONG / 2] = -4096;
@@ -93,7 +90,7 @@ static void shrink_finds_the_extremes_of_any_task(void **state) {
     }
 }
 
-static void bad_ranges_leave_the_output_alone(void **state) {
+TEST(bad_ranges_leave_the_output_alone) {
     static const struct {
         qnt_status status;
         qnt_code_range range;
@@ -104,7 +101,6 @@ static void bad_ranges_leave_the_output_alone(void **state) {
     const int64_t before[] = {-1, -1};
     int64_t storage[] = {-1, -1};
     void *out = storage;
-    (void)state;
     for (size_t i = 0; i < COUNT(cases); i++) {
         const qnt_code_range bad = cases[i].range;
         const qnt_status statuses[] = {qnt_range_quantize(reals, out, 2, bad, NULL),
@@ -133,9 +129,8 @@ static void bad_ranges_leave_the_output_alone(void **state) {
     assert_memory_equal(storage, before, sizeof storage);
 }
 
-static void empty_arrays_need_no_buffers(void **state) {
+TEST(empty_arrays_need_no_buffers) {
     const qnt_code_range wide = {QNT_INT32, -1, 1}, byte = {QNT_UINT8, -1, 1};
-    (void)state;
     assert_ok(qnt_range_quantize(NULL, NULL, 0, byte, NULL));
     assert_ok(qnt_range_dequantize(NULL, NULL, 0, byte, NULL));
     assert_ok(qnt_range_requantize(NULL, NULL, 0, wide, byte, QNT_PATH_FIXED, NULL));

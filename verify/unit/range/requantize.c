@@ -1,27 +1,12 @@
 /* quantkern/requantize.h */
 #include <float.h>
 
-#include "support/json.h"
 #include "support/pool.h"
-#include "verify/unit/range/testing.h"
+#include "verify/unit/field_cases.h"
 
 static qnt_threads pool;
 
 enum { FIELD_LENGTH = 64 };
-
-static json_t *field_case(const char *id) {
-    failure why;
-    json_t *file = json_read_file("verify/vectors/field-cases.json", &why);
-    const json_t *cases = json_object_get(file, "cases");
-    json_t *found = NULL;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        if (strcmp(json_string_value(json_object_get(json_array_get(cases, i), "id")), id) == 0)
-            found = json_incref(json_array_get(cases, i));
-    }
-    json_decref(file);
-    assert_non_null(found);
-    return found;
-}
 
 static double number_in(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
@@ -31,11 +16,10 @@ static double item_in(const json_t *object, const char *key, size_t i) {
     return json_number_value(json_array_get(json_object_get(object, key), i));
 }
 
-static void field_case_rounds_once(void **state) {
+TEST(field_case_rounds_once) {
     json_t *c = field_case("requantize-rounds-once");
     const size_t n = json_array_size(json_object_get(c, "acc"));
     int32_t acc[FIELD_LENGTH];
-    (void)state;
     assert_in_range(n, 1, FIELD_LENGTH);
     for (size_t i = 0; i < n; i++)
         acc[i] = (int32_t)item_in(c, "acc", i);
@@ -49,14 +33,13 @@ static void field_case_rounds_once(void **state) {
     json_decref(c);
 }
 
-static void field_case_bias_saturates_and_never_wraps(void **state) {
+TEST(field_case_bias_saturates_and_never_wraps) {
     json_t *c = field_case("bias-beyond-int32");
     const json_t *expected = json_object_get(c, "expected");
     const float weight_scale = (float)number_in(c, "w_scale"), multiplier = 0x1p-25F;
     const int32_t acc[] = {INT32_MAX, INT32_MIN, 1, 0};
     const int8_t sums[] = {64, -64, 64, 0};
     float bias[COUNT(acc)];
-    (void)state;
     for (size_t i = 0; i < COUNT(bias); i++)
         bias[i] = (float)item_in(c, "bias", i);
     FOR_EACH_TIER {
@@ -75,10 +58,9 @@ static void field_case_bias_saturates_and_never_wraps(void **state) {
     json_decref(c);
 }
 
-static void bias_rounds_to_even_and_counts_nan(void **state) {
+TEST(bias_rounds_to_even_and_counts_nan) {
     const float bias[] = {0.5F, 3, -10, NAN, -0x1p31F}, scales[] = {2, 4, 8, 1, 2};
     const int32_t expected[] = {0, 2, -2, 0, INT32_MIN};
-    (void)state;
     FOR_EACH_TIER {
         int32_t q[] = {7, 7, 7, 7, 7};
         size_t saturated = 0;
@@ -95,8 +77,7 @@ static void assert_q31(double real, int32_t q31, int32_t shift) {
     assert_int_equal(found_shift, shift);
 }
 
-static void q31_is_the_rounded_mantissa(void **state) {
-    (void)state;
+TEST(q31_is_the_rounded_mantissa) {
     assert_q31(0, 0, 0);
     assert_q31(1, 1 << 30, 1);
     assert_q31(1 - 0x1p-33, 1 << 30, 1);
@@ -111,9 +92,8 @@ static void q31_is_the_rounded_mantissa(void **state) {
     }
 }
 
-static void multiplier_stays_a_scale(void **state) {
+TEST(multiplier_stays_a_scale) {
     float m = 0;
-    (void)state;
     assert_ok(qnt_requantize_multiplier(0.1F, 0.3F, 0.7F, &m));
     assert_true(m == 0.1F * 0.3F / 0.7F);
     assert_ok(qnt_requantize_multiplier(FLT_MAX, FLT_MAX, 1, &m));
@@ -157,11 +137,10 @@ static void check_tensor(const qnt_tensor *acc, const qnt_requantization *how) {
 }
 
 /* The shapes fall on both sides of each limit at which a tensor is cut up differently. */
-static void every_channel_gets_its_parameters(void **state) {
+TEST(every_channel_gets_its_parameters) {
     static const size_t shapes[][3] = {
         {1, 1, 1},    {1, 5, 1},   {7, 1, 300},   {50000, 3, 1}, {600, 255, 1}, {600, 256, 1}, {2, 700, 1},
         {40, 411, 9}, {9, 3, 127}, {9, 130, 128}, {1, 3, 70001}, {2, 2000, 70}, {33, 5, 2}};
-    (void)state;
     for (size_t s = 0; s < COUNT(shapes); s++) {
         const size_t *dims = shapes[s], channels = dims[1];
         int32_t *acc = random_integers(dims[0] * channels * dims[2], -20000, 20000);
@@ -187,11 +166,10 @@ static void every_channel_gets_its_parameters(void **state) {
     }
 }
 
-static void huge_products_saturate(void **state) {
+TEST(huge_products_saturate) {
     int32_t acc[70];
     uint8_t q[COUNT(acc)];
     const float multipliers[] = {0x1.fffffep-1F, 1, FLT_MAX};
-    (void)state;
     for (size_t i = 0; i < COUNT(acc); i++)
         acc[i] = i % 2 ? INT32_MAX : INT32_MIN;
     FOR_EACH_TIER {
@@ -204,10 +182,9 @@ static void huge_products_saturate(void **state) {
 }
 
 /* With and without the parameters that need a saturating add. */
-static void bias_meets_the_largest_accumulators(void **state) {
+TEST(bias_meets_the_largest_accumulators) {
     int32_t acc[64];
     int8_t q[COUNT(acc)];
-    (void)state;
     for (size_t i = 0; i < COUNT(acc); i++)
         acc[i] = i % 2 ? INT32_MAX : INT32_MIN;
     FOR_EACH_TIER {
@@ -227,7 +204,7 @@ static void bias_meets_the_largest_accumulators(void **state) {
     }
 }
 
-static void bad_arguments_leave_the_output_alone(void **state) {
+TEST(bad_arguments_leave_the_output_alone) {
     static const int32_t acc[6], q31[] = {1, 1, -1}, shifts[] = {31, -32, 0};
     static const float good[] = {1, 1, 1}, bad[] = {0, -1, NAN, INFINITY, 0x1p-127F, 1, 1, 0};
     static const struct {
@@ -254,7 +231,6 @@ static void bad_arguments_leave_the_output_alone(void **state) {
     };
     const int32_t before[] = {0x55555555, 0x55555555, 0x55555555};
     int32_t out[COUNT(before)];
-    (void)state;
     memcpy(out, before, sizeof out);
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_int_equal(qnt_requantize(&(qnt_tensor){acc, QNT_INT32, 2, {2, 3}}, &cases[i].how, out, NULL),
@@ -271,9 +247,8 @@ static void bad_arguments_leave_the_output_alone(void **state) {
     assert_memory_equal(out, before, sizeof out);
 }
 
-static void empty_arrays_need_no_buffers(void **state) {
+TEST(empty_arrays_need_no_buffers) {
     const float one = 1;
-    (void)state;
     FOR_EACH_TIER {
         assert_ok(qnt_requantize_i32_i8(NULL, NULL, 0, 1, 0));
         assert_ok(qnt_requantize(&(qnt_tensor){NULL, QNT_INT32, 2, {3, 0}}, &(qnt_requantization){.axis = 1},
