@@ -5,8 +5,9 @@
 #include "support/json.h"
 #include "verify/unit/testing.h"
 
-/* Fails the test if no case has that id. Release the result with json_decref. */
-static inline json_t *field_case(const char *id) {
+/* Fails the test if no case has that id. Release the result with json_decref. Never inlined: gcc warns of
+ * its variables in a caller that uses setjmp. */
+__attribute__((noinline)) static json_t *field_case(const char *id) {
     failure why;
     json_t *file = json_read_file("verify/vectors/field-cases.json", &why), *found = NULL;
     if (!file)
