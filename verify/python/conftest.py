@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from bindings.library import Library
 
 ROOT = Path(__file__).resolve().parents[2]
 SANITIZED = os.environ.get("QUANTKERN_SANITIZED")
@@ -27,6 +28,13 @@ def root():
 @pytest.fixture(scope="session")
 def build():
     return Path(os.environ.get("QUANTKERN_BUILD", ROOT / "build")).resolve()
+
+
+@pytest.fixture(scope="module")
+def library(build):
+    loaded = Library(build)
+    yield loaded
+    loaded.set_isa(None)
 
 
 @pytest.fixture(scope="session")

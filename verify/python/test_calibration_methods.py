@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from bindings.calibrate import Calibration, Method, Observer, Rule
 from bindings.core import Encoding, Granularity, Scheme, Tensor, Type
-from bindings.library import Library, QuantkernError
+from bindings.library import QuantkernError
 
 SYMMETRIC, ASYMMETRIC = Encoding(scheme=Scheme.SYMMETRIC), Encoding(type=Type.UINT8)
 METHODS = {
@@ -21,11 +21,6 @@ METHODS = {
     "entropy": {"method": Method.ENTROPY},
     "mse": {"method": Method.MSE},
 }
-
-
-@pytest.fixture(scope="module")
-def library(build):
-    return Library(build)
 
 
 def make_samples():

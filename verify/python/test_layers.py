@@ -10,23 +10,9 @@ import pytest
 import resnet18
 from bindings.core import Type
 from bindings.layers import Activation, Handle, LayerSpec, Order, WeightsSpec, convolve
-from bindings.library import Library
 from peers.onnx_runtime import bind_graph, node
 
 AXES = {Order.OIHW: (0, 1, 2, 3), Order.OHWI: (0, 2, 3, 1), Order.HWIO: (2, 3, 1, 0)}
-
-
-@pytest.fixture(scope="module")
-def library(build):
-    loaded = Library(build)
-    yield loaded
-    loaded.set_isa(None)
-
-
-def each_tier(library):
-    for tier in library.tiers():
-        library.set_isa(tier)
-        yield tier
 
 
 def onnx_runtime(op, x, constants, like, **attributes):
@@ -121,7 +107,7 @@ def test_matrix_products(library, seed):
     )
     output = coded_output(scales, y_zero, y_type)
     layer = coded_layer(a_zero, w.T[:, :, None, None], w_zero, types, Order.HWIO, input_channels=k, **output)
-    for tier in each_tier(library):
+    for tier in library.each_tier():
         sums[:], y[:] = ~expected_sums, ~expected
         packed = Handle(library, weights)
         library.call("qnt_gemm", a, Type.of(a), m, 0, layer.input_zero_point, packed, sums, 0, None)
@@ -133,7 +119,7 @@ def test_matrix_products(library, seed):
 def run_on_each_tier(library, spec, x):
     """Takes and gives channels first, as ONNX has them."""
     x = np.ascontiguousarray(x.transpose(0, 2, 3, 1))
-    first, *others = (convolve(library, Handle(library, spec), spec, x) for _ in each_tier(library))
+    first, *others = (convolve(library, Handle(library, spec), spec, x) for _ in library.each_tier())
     for other in others:
         np.testing.assert_array_equal(other, first)
     return first.transpose(0, 3, 1, 2)

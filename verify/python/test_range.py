@@ -6,24 +6,10 @@ import fixed_path
 import numpy as np
 import pytest
 from bindings.core import Type
-from bindings.library import Library
 from bindings.ranges import CodeRange, RangePath
 
 F32 = np.float32
 LENGTH = 700
-
-
-@pytest.fixture(scope="module")
-def library(build):
-    loaded = Library(build)
-    yield loaded
-    loaded.set_isa(None)
-
-
-def each_tier(library):
-    for tier in library.tiers():
-        library.set_isa(tier)
-        yield tier
 
 
 def round_away(x):
@@ -78,7 +64,7 @@ def test_arrays_follow_the_formulas(library, dtype):
         x[::40] = (np.floor(x[::40] / step) + 0.5) * step
         expected = quantize(x, low, high, dtype)
         codes = CodeRange(Type.of(expected), low, high)
-        for _ in each_tier(library):
+        for _ in library.each_tier():
             q, y = np.zeros_like(expected), np.zeros_like(x)
             library.call("qnt_range_quantize", x, q, LENGTH, codes, None)
             library.call("qnt_range_dequantize", q, y, LENGTH, codes, None)
@@ -96,7 +82,7 @@ def test_fixed_path_follows_its_formula(library):
         q[::97] = random.integers(-(2**31), 2**31, len(q[::97]))
         expected = requantize_fixed(q, wide, narrow)
         ranges = (CodeRange(Type.INT32, *wide), CodeRange(Type.UINT8, *narrow))
-        for _ in each_tier(library):
+        for _ in library.each_tier():
             result = np.zeros(LENGTH, np.uint8)
             library.call("qnt_range_requantize", q, result, LENGTH, *ranges, RangePath.FIXED, None)
             assert np.array_equal(result, expected)

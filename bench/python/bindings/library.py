@@ -5,7 +5,7 @@ import functools
 import importlib
 import itertools
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -90,3 +90,9 @@ class Library:
         """Those that this CPU can run, from scalar to the best."""
         names = map(self.raw.qnt_supported_isa, itertools.count())
         return [name.decode() for name in itertools.takewhile(bool, names)]
+
+    def each_tier(self) -> Iterator[str]:
+        """Switches to each of them in turn."""
+        for tier in self.tiers():
+            self.set_isa(tier)
+            yield tier
