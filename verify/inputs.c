@@ -13,7 +13,8 @@ static int32_t lowest_code(qnt_type type) {
 }
 
 static int32_t highest_code(qnt_type type) {
-    return (int32_t)(lowest_code(type) + ((int64_t)1 << 8 * qnt_element_size(type)) - 1);
+    const size_t size = qnt_element_size(type);
+    return size == 1 ? lowest_code(type) + UINT8_MAX : size == 2 ? lowest_code(type) + UINT16_MAX : INT32_MAX;
 }
 
 static int32_t extreme_code(trial *t, qnt_type type) {

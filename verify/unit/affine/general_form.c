@@ -27,10 +27,11 @@ static void find_groups(example *e) {
     const size_t axis =
         (size_t)(e->encoding.axis < 0 ? e->encoding.axis + (int32_t)x->rank : e->encoding.axis);
     for (size_t i = 0; i < e->n; i++) {
-        size_t group = 0, stride = e->n;
+        size_t group = 0, indices[QNT_MAX_RANK] = {0};
+        for (size_t d = x->rank, rest = i; d-- > 0; rest /= x->dims[d])
+            indices[d] = rest % x->dims[d];
         for (size_t d = 0; d < x->rank; d++) {
-            stride /= x->dims[d];
-            const size_t index = i / stride % x->dims[d], block = d == axis ? e->encoding.block : 1;
+            const size_t index = indices[d], block = d == axis ? e->encoding.block : 1;
             if (e->encoding.granularity == QNT_PER_AXIS && d == axis)
                 group = index;
             else if (e->encoding.granularity == QNT_PER_ROW && d + 1 < x->rank)
