@@ -20,12 +20,17 @@ QNT_INLINE TIERED(affine_params) TIERED(column_params)(const qnt_tile *tile, siz
         tile->zero_points ? vi32_load_code(tile->zero_points, column, QNT_INT32, count) : vi32_set(0)};
 }
 
-/* Runs `step` for each vector of a tile: `count` elements from index `i`, whose parameters are `params`. */
-#define V_FOR_EACH_IN_TILE(tile, layout, i, count, params, step)                                         \
-    for (size_t row = 0; row < (tile)->rows && (tile)->columns > 0; row++) {                             \
+/* Runs `step` for each vector of a tile: `count` elements from index `i`, whose parameters are `params`.
+ * Unless the step works `in_place`, a row with its own parameters ends in a whole vector wherever the tile
+ * has room: that runs into the next row, which is written afterwards. */
+#define V_FOR_EACH_IN_TILE(tile, layout, in_place, i, count, params, step)                               \
+    for (size_t row = 0, start = 0, total = (tile)->rows * (tile)->columns; start < total;               \
+         row++, start += (tile)->columns) {                                                              \
         const TIERED(affine_params) of_row = TIERED(row_params)(tile, (layout) == QNT_BY_ROW ? row : 0); \
-        V_FOR_EACH(column, count, 0, (tile)->columns, {                                                  \
-            const size_t i = row * (tile)->columns + column;                                             \
+        const size_t padded = qnt_divide_up((tile)->columns, V_LANES) * V_LANES;                         \
+        const bool overrun = (layout) == QNT_BY_ROW && !(in_place) && start + padded <= total;           \
+        V_FOR_EACH(column, count, 0, overrun ? padded : (tile)->columns, {                               \
+            const size_t i = start + column;                                                             \
             const TIERED(affine_params) params =                                                         \
                 (layout) == QNT_BY_ROW ? of_row : TIERED(column_params)(tile, column, count);            \
             step;                                                                                        \

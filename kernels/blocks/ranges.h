@@ -5,9 +5,13 @@
 #include "kernels/blocks/fold.h"
 #include "kernels/minmax/range.h"
 
-/* Unless `careful`, the block holds at least a vector, and infinities get in. */
+/* Unless `careful`, infinities get in, and a whole vector is read from the start of a shorter block. */
 QNT_INLINE TIERED(lane_range) TIERED(blocks_widen)(TIERED(lane_range) range, const void *x, size_t block,
                                                    size_t length, size_t i, bool careful) {
+    if (!careful && length < V_LANES)
+        return TIERED(lane_range_widen)(
+            range, vf32_select(vmask_first(length), vf32_load_real(x, block * length, QNT_FLOAT32, V_LANES),
+                               vf32_set(NAN)));
     if (!careful) /* The last vector steps back over values already seen. */
         return TIERED(lane_range_widen)(
             range,
@@ -52,11 +56,12 @@ QNT_INLINE void TIERED(blocks_ranges)(const void *x, size_t blocks, size_t lengt
     V_FOR_EACH(block, count, 0, blocks, {
         const void *start = qnt_source_at(x, block * length, QNT_FLOAT32);
         TIERED(lane_range) range = TIERED(lane_range_empty)();
-        if (length >= V_LANES)
+        const bool has_room = (blocks - block - count + 1) * length >= V_LANES;
+        if (has_room)
             range = TIERED(blocks_scan)(start, count, length, false);
         vf32_store_real(mins, block, QNT_FLOAT32, count, vf32_add(range.min, vf32_set(0)));
         vf32_store_real(maxs, block, QNT_FLOAT32, count, vf32_add(range.max, vf32_set(0)));
-        if (length < V_LANES ||
+        if (!has_room ||
             vmask_any(vf32_equal(vf32_max(vf32_negate(range.min), range.max), vf32_set(INFINITY))))
             TIERED(blocks_ranges_carefully)(start, count, length, mins + block, maxs + block);
     });

@@ -9,6 +9,8 @@ void KERNEL(minmax_blocks_f32)(const void *x, size_t blocks, size_t length, floa
         TIERED(blocks_ranges)(x, blocks, 16, mins, maxs);
     else if (length == 32)
         TIERED(blocks_ranges)(x, blocks, 32, mins, maxs);
+    else if (length < V_LANES) /* here the scan is known to be one step */
+        TIERED(blocks_ranges)(x, blocks, length, mins, maxs);
     else
         TIERED(blocks_ranges)(x, blocks, length, mins, maxs);
 }

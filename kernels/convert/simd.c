@@ -1,5 +1,5 @@
-#include "kernels/simd/simd.h"
 #include "kernels/convert/kernels.h"
+#include "kernels/simd/narrow.h"
 
 /* The first `count` doubles at p, or all that a vector holds, pulled into float32's finite range. */
 QNT_INLINE vf64 TIERED(convert_load_f64)(const void *p, size_t count) {
@@ -38,8 +38,37 @@ QNT_INLINE void TIERED(convert_vector)(const void *in, void *out, size_t i, size
     }
 }
 
-#define QNT_DEFINE_CONVERT(pair, from, to)                                               \
-    void KERNEL(convert_##pair)(const void *in, void *out, size_t n) {                   \
-        V_FOR_EACH(i, count, 0, n, TIERED(convert_vector)(in, out, i, count, from, to)); \
+/* Four vectors at a time, for as long as they hold no NaN to be replaced. Returns where it stopped. */
+QNT_INLINE size_t TIERED(convert_numbers)(const void *in, void *out, size_t i, size_t n, qnt_type from,
+                                          qnt_type to) {
+    for (; i + 4 * V_LANES <= n; i += 4 * V_LANES) {
+        const vf32 a = vf32_load_real(in, i, from, V_LANES),
+                   b = vf32_load_real(in, i + V_LANES, from, V_LANES),
+                   c = vf32_load_real(in, i + 2 * V_LANES, from, V_LANES),
+                   d = vf32_load_real(in, i + 3 * V_LANES, from, V_LANES);
+        if (vmask_any(vmask_or(vf32_either_nan(a, b), vf32_either_nan(c, d))))
+            break;
+        vf32_store_real(out, i, to, V_LANES, a);
+        vf32_store_real(out, i + V_LANES, to, V_LANES, b);
+        vf32_store_real(out, i + 2 * V_LANES, to, V_LANES, c);
+        vf32_store_real(out, i + 3 * V_LANES, to, V_LANES, d);
+    }
+    return i;
+}
+
+QNT_INLINE void TIERED(convert)(const void *in, void *out, size_t n, qnt_type from, qnt_type to) {
+    /* Data with one NaN tends to have more, so this many elements after it are not tried quickly. */
+    const size_t after_nan = 2048;
+    const bool wide = from == QNT_FLOAT64 || to == QNT_FLOAT64;
+    for (size_t begin = 0, end = 0; end < n;) {
+        begin = wide ? end : TIERED(convert_numbers)(in, out, end, n, from, to);
+        end = wide ? n : begin + qnt_min_size(after_nan, n - begin);
+        V_FOR_EACH(i, count, begin, end, TIERED(convert_vector)(in, out, i, count, from, to));
+    }
+}
+
+#define QNT_DEFINE_CONVERT(pair, from, to)                             \
+    void KERNEL(convert_##pair)(const void *in, void *out, size_t n) { \
+        TIERED(convert)(in, out, n, from, to);                         \
     }
 QNT_CONVERT_PAIRS(QNT_DEFINE_CONVERT)

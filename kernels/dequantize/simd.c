@@ -64,9 +64,9 @@ QNT_INLINE void TIERED(dequantize)(const void *q, void *x, qnt_tile tile, qnt_la
     const size_t line = 64, long_row = 4096;
     const bool few_shared_lines =
         tile.columns >= long_row || ((uintptr_t)x | tile.columns * sizeof(float)) % line == 0;
-    if (tile.columns < V_LANES) {
+    if (tile.columns < (layout == QNT_BY_ROW && tile.rows > 1 ? 4 * V_LANES : V_LANES)) {
         V_FOR_EACH_IN_TILE(
-            &tile, layout, i, count, params,
+            &tile, layout, false, i, count, params,
             vf32_store_real(x, i, real, count, TIERED(dequantize_vector)(q, i, count, params, code)))
     } else if (real == QNT_FLOAT32 && tile.beyond_cache && few_shared_lines &&
                (uintptr_t)x % sizeof(float) == 0) {

@@ -2,7 +2,7 @@
 #include "kernels/fake_quantize/kernels.h"
 
 QNT_INLINE void TIERED(fake_quantize_dividing)(const void *x, void *y, qnt_tile tile, qnt_layout layout){
-    V_FOR_EACH_IN_TILE(&tile, layout, i, count, params,
+    V_FOR_EACH_IN_TILE(&tile, layout, x == y, i, count, params,
                        {
                            const vint steps = TIERED(affine_steps)(vf32_load_real(x, i, QNT_FLOAT32, count),
                                                                    params, tile.rule);
@@ -28,14 +28,18 @@ QNT_INLINE void TIERED(fake_quantize_by_shortcut)(const void *x, void *y, size_t
 void KERNEL(fake_quantize_f32)(const void *x, void *y, const qnt_tile *tile) {
     const qnt_code_rule rule = tile->rule;
     const size_t n = tile->columns;
+    if (rule.ties_away || rule.reciprocal || n < 4 * V_LANES) {
+        TIERED(fake_quantize_dividing)(x, y, *tile, QNT_BY_ROW);
+        return;
+    }
     for (size_t row = 0; row < tile->rows; row++) {
         const void *in = qnt_source_at(x, row * n, QNT_FLOAT32);
         void *out = qnt_target_at(y, row * n, QNT_FLOAT32);
         const float scale = tile->scales[row];
         const int32_t fewest = rule.qmin - qnt_tile_zero_point(tile, row),
                       most = fewest + rule.qmax - rule.qmin;
-        if (!rule.ties_away && !rule.reciprocal && n >= 4 * V_LANES && fewest >= -UINT8_MAX &&
-            most <= UINT8_MAX && !vmask_any(TIERED(shortcut_refuses)(vf32_set(scale))))
+        if (fewest >= -UINT8_MAX && most <= UINT8_MAX &&
+            !vmask_any(TIERED(shortcut_refuses)(vf32_set(scale))))
             TIERED(fake_quantize_by_shortcut)(in, out, n, scale, fewest, most);
         else
             TIERED(fake_quantize_dividing)(in, out, qnt_tile_part(tile, QNT_BY_ROW, row, 0, n), QNT_BY_ROW);

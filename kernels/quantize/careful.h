@@ -22,7 +22,7 @@ QNT_INLINE vint TIERED(quantize_vector)(vf32 x, TIERED(affine_params) params, qn
 
 QNT_INLINE void TIERED(quantize_carefully)(const void *x, void *q, qnt_tile tile, qnt_layout layout,
                                            qnt_type real, qnt_type code) {
-    V_FOR_EACH_IN_TILE(&tile, layout, i, count, params, {
+    V_FOR_EACH_IN_TILE(&tile, layout, false, i, count, params, {
         const vf32 values = vf32_load_real(x, i, real, count);
         vi32_store_code(q, i, code, count, TIERED(quantize_vector)(values, params, tile.rule, code));
     })

@@ -38,7 +38,7 @@ QNT_INLINE bool TIERED(quantize_prepare_scales)(TIERED(quantize_prepared) * prep
     return !vmask_any(refused);
 }
 
-QNT_INLINE vint TIERED(quantize_to_steps)(const void *x, size_t i,
+QNT_INLINE vf32 TIERED(quantize_quotient)(const void *x, size_t i,
                                           const TIERED(quantize_constants) * constants,
                                           qnt_quantize_plan plan) {
     vf32 values = vf32_load_real(x, i, plan.real, V_LANES);
@@ -48,46 +48,105 @@ QNT_INLINE vint TIERED(quantize_to_steps)(const void *x, size_t i,
         divisor.minor = vf32_load(constants->columns->minors + i);
     }
     if (plan.reciprocal)
-        return vi32_from_f32_even(vf32_mul(values, divisor.major));
+        return vf32_mul(values, divisor.major);
     /* A saturating conversion leaves no trace of the shortcut overflowing, so keep it from doing so. */
     if (V_CONVERT_SATURATES)
         values = vf32_clamp(values, vf32_set(-0x1p60F), vf32_set(0x1p60F));
-    return vi32_from_f32_even(TIERED(shortcut_divide)(values, divisor));
+    return TIERED(shortcut_divide)(values, divisor);
 }
 
-/* Two vectors as 16-bit codes. x86 converts NaN and overflow to INT32_MIN, which then shows in `least`. */
-QNT_INLINE vint TIERED(quantize_pair)(const void *x, size_t i, const TIERED(quantize_constants) * constants,
-                                      qnt_quantize_plan plan, vint *least) {
-    const vint steps = vi16_pack(TIERED(quantize_to_steps)(x, i, constants, plan),
-                                 TIERED(quantize_to_steps)(x, i + V_LANES, constants, plan));
-    *least = vi16_min(*least, steps);
-    if (!plan.offset)
-        return steps;
-    return vi16_add_saturated(steps, plan.layout == QNT_BY_ROW ? constants->zero_point
-                                                               : v_load(constants->columns->zero_points + i));
+/* What a group is after each of its first three stages. The fourth stores it. */
+typedef struct TIERED(quantize_stages) {
+    vf32 quotients[4];
+    vint steps[2], codes;
+    vint least; /* of all steps so far; x86 converts NaN and overflow to the least integer */
+} TIERED(quantize_stages);
+
+QNT_INLINE void TIERED(quantize_divide)(TIERED(quantize_stages) * stages, const void *x, size_t i,
+                                        const TIERED(quantize_constants) * constants,
+                                        qnt_quantize_plan plan) {
+    stages->quotients[0] = TIERED(quantize_quotient)(x, i, constants, plan);
+    stages->quotients[1] = TIERED(quantize_quotient)(x, i + V_LANES, constants, plan);
+    stages->quotients[2] = TIERED(quantize_quotient)(x, i + 2 * V_LANES, constants, plan);
+    stages->quotients[3] = TIERED(quantize_quotient)(x, i + 3 * V_LANES, constants, plan);
 }
 
-QNT_INLINE vint TIERED(quantize_to_bytes)(vint first, vint second,
-                                          const TIERED(quantize_constants) * constants,
-                                          qnt_quantize_plan plan) {
-    if (plan.code == QNT_INT8) {
-        const vint codes = vi8_pack(first, second);
-        return plan.limited ? vi8_min(vi8_max(codes, constants->qmin), constants->qmax) : codes;
+QNT_INLINE void TIERED(quantize_round)(TIERED(quantize_stages) * stages) {
+    const vf32 *quotients = stages->quotients;
+    stages->steps[0] = vi16_pack(vi32_from_f32_even(quotients[0]), vi32_from_f32_even(quotients[1]));
+    stages->steps[1] = vi16_pack(vi32_from_f32_even(quotients[2]), vi32_from_f32_even(quotients[3]));
+}
+
+QNT_INLINE void TIERED(quantize_narrow)(TIERED(quantize_stages) * stages, size_t i,
+                                        const TIERED(quantize_constants) * constants,
+                                        qnt_quantize_plan plan) {
+    vint first = stages->steps[0], second = stages->steps[1];
+    stages->least = vi16_min(stages->least, vi16_min(first, second));
+    if (plan.offset && plan.layout == QNT_BY_ROW) {
+        first = vi16_add_saturated(first, constants->zero_point);
+        second = vi16_add_saturated(second, constants->zero_point);
+    } else if (plan.offset) {
+        first = vi16_add_saturated(first, v_load(constants->columns->zero_points + i));
+        second = vi16_add_saturated(second, v_load(constants->columns->zero_points + i + 2 * V_LANES));
     }
-    const vint codes = vu8_pack(first, second);
-    return plan.limited ? vu8_min(vu8_max(codes, constants->qmin), constants->qmax) : codes;
+    stages->codes =
+        plan.code == QNT_INT8 ? vi8_pack_unordered(first, second) : vu8_pack_unordered(first, second);
+}
+
+QNT_INLINE void TIERED(quantize_store)(const TIERED(quantize_stages) * stages, uint8_t *q,
+                                       const TIERED(quantize_constants) * constants, qnt_quantize_plan plan) {
+    vint codes = v_restore_order(stages->codes);
+    if (plan.limited)
+        codes = plan.code == QNT_INT8 ? vi8_min(vi8_max(codes, constants->qmin), constants->qmax)
+                                      : vu8_min(vu8_max(codes, constants->qmin), constants->qmax);
+    v_store(q, codes);
+}
+
+/* At least three groups. Each iteration takes four successive groups one stage further, so that no
+ * instruction waits for another of the same iteration. Without that, the long chain fills the CPU's
+ * scheduler. */
+QNT_INLINE void TIERED(quantize_pipelined)(TIERED(quantize_stages) * stages, const void *x, uint8_t *q,
+                                           size_t begin, size_t end,
+                                           const TIERED(quantize_constants) * constants,
+                                           qnt_quantize_plan plan) {
+    TIERED(quantize_divide)(stages, x, begin, constants, plan);
+    TIERED(quantize_round)(stages);
+    TIERED(quantize_divide)(stages, x, begin + QNT_GROUP, constants, plan);
+    TIERED(quantize_narrow)(stages, begin, constants, plan);
+    TIERED(quantize_round)(stages);
+    TIERED(quantize_divide)(stages, x, begin + 2 * QNT_GROUP, constants, plan);
+    size_t i = begin;
+    for (; i + 3 * QNT_GROUP < end; i += QNT_GROUP) {
+        TIERED(quantize_store)(stages, q + i, constants, plan);
+        TIERED(quantize_narrow)(stages, i + QNT_GROUP, constants, plan);
+        TIERED(quantize_round)(stages);
+        TIERED(quantize_divide)(stages, x, i + 3 * QNT_GROUP, constants, plan);
+    }
+    TIERED(quantize_store)(stages, q + i, constants, plan);
+    TIERED(quantize_narrow)(stages, i + QNT_GROUP, constants, plan);
+    TIERED(quantize_round)(stages);
+    TIERED(quantize_store)(stages, q + i + QNT_GROUP, constants, plan);
+    TIERED(quantize_narrow)(stages, i + 2 * QNT_GROUP, constants, plan);
+    TIERED(quantize_store)(stages, q + i + 2 * QNT_GROUP, constants, plan);
 }
 
 /* Quantizes the whole groups [begin, end). False if the result cannot be trusted. */
 QNT_INLINE bool TIERED(quantize_block)(const void *x, uint8_t *q, size_t begin, size_t end,
                                        const TIERED(quantize_constants) * constants, qnt_quantize_plan plan) {
-    vint least = vi32_set(0), other_least = least;
-    for (size_t i = begin; i < end; i += QNT_GROUP) {
-        const vint first = TIERED(quantize_pair)(x, i, constants, plan, &least);
-        const vint second = TIERED(quantize_pair)(x, i + 2 * V_LANES, constants, plan, &other_least);
-        v_store(q + i, TIERED(quantize_to_bytes)(first, second, constants, plan));
+    TIERED(quantize_stages) stages;
+    stages.least = vi32_set(0);
+    /* Without FMA the divider sets the pace, and 16-bit reals need the registers for widening. */
+    if (V_HAS_FMA && plan.real == QNT_FLOAT32 && end - begin >= 3 * QNT_GROUP) {
+        TIERED(quantize_pipelined)(&stages, x, q, begin, end, constants, plan);
+    } else {
+        for (size_t i = begin; i < end; i += QNT_GROUP) {
+            TIERED(quantize_divide)(&stages, x, i, constants, plan);
+            TIERED(quantize_round)(&stages);
+            TIERED(quantize_narrow)(&stages, i, constants, plan);
+            TIERED(quantize_store)(&stages, q + i, constants, plan);
+        }
     }
-    return V_CONVERT_SATURATES || !vi16_any_equal(vi16_min(least, other_least), vi16_set(INT16_MIN));
+    return V_CONVERT_SATURATES || !vi16_any_equal(stages.least, vi16_set(INT16_MIN));
 }
 
 #endif

@@ -7,7 +7,8 @@
 enum {
     QNT_PREPARED = 1024,      /* rows or columns whose parameters are worked out at a time */
     QNT_CHECKED_BLOCK = 2048, /* elements between checks for NaN, and so the most that is done twice */
-    QNT_FEWEST_FAST_ROWS = 4  /* with fewer, preparing each column costs more than dividing */
+    QNT_STREAM_BLOCK = 256,  /* beyond the caches, elements that are read before turning to the next stream */
+    QNT_FEWEST_FAST_ROWS = 4 /* with fewer, preparing each column costs more than dividing */
 };
 
 typedef struct qnt_quantize_plan {
@@ -18,5 +19,11 @@ typedef struct qnt_quantize_plan {
     bool limited; /* the limits may be narrower than the code type's */
     qnt_tile_fn *careful;
 } qnt_quantize_plan;
+
+/* Which of `count` pieces to take at `turn`. Four streams come from memory faster than one, so beyond the
+ * caches the four quarters take turns. */
+QNT_INLINE size_t qnt_piece_in_turn(size_t turn, size_t count, bool beyond_cache) {
+    return beyond_cache && turn < count - count % 4 ? turn % 4 * (count / 4) + turn / 4 : turn;
+}
 
 #endif

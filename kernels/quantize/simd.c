@@ -17,18 +17,28 @@ QNT_INLINE TIERED(quantize_constants) TIERED(quantize_limits)(qnt_code_rule rule
 
 QNT_INLINE void TIERED(quantize_row)(const void *x, void *q, const qnt_tile *tile, size_t row,
                                      const TIERED(quantize_constants) * constants, qnt_quantize_plan plan) {
-    const size_t n = tile->columns, whole = n - n % QNT_GROUP;
+    const size_t n = tile->columns, whole = n - n % QNT_GROUP, size = qnt_element_size(plan.real);
+    const bool streams = tile->beyond_cache;
+    const size_t length = streams ? QNT_STREAM_BLOCK : QNT_CHECKED_BLOCK,
+                 blocks = streams ? qnt_divide_up(whole, QNT_STREAM_BLOCK)
+                                  : qnt_divide_up(whole, QNT_CHECKED_BLOCK);
     const void *in = qnt_source_at(x, row * n, plan.real);
     uint8_t *out = qnt_target_at(q, row * n, plan.code);
-    for (size_t begin = 0, end = 0; begin < n; begin = end) {
-        /* The last group steps back over finished codes, so that there is no tail. */
-        begin = begin < whole ? begin : n - QNT_GROUP;
-        end = begin + QNT_GROUP < n ? qnt_min_size(begin + QNT_CHECKED_BLOCK, whole) : n;
-        if (!TIERED(quantize_block)(in, out, begin, end, constants, plan)) {
+    for (size_t turn = 0, careful_until = 0; turn < blocks + (whole < n); turn++) {
+        /* One more group steps back over finished codes, so that there is no tail. */
+        const size_t begin =
+            turn < blocks ? qnt_piece_in_turn(turn, blocks, streams) * length : n - QNT_GROUP;
+        const size_t end = turn < blocks ? qnt_min_size(begin + length, whole) : n;
+        if (streams)
+            v_read_ahead(qnt_source_at(in, begin, plan.real), QNT_STREAM_BLOCK * size,
+                         QNT_STREAM_BLOCK * size);
+        if (turn >= careful_until) {
+            if (TIERED(quantize_block)(in, out, begin, end, constants, plan))
+                continue;
             /* Data with one NaN tends to have more, so do not try the next few blocks twice. */
-            end = qnt_min_size(begin + (size_t)8 * QNT_CHECKED_BLOCK, n);
-            TIERED(quantize_part_carefully)(x, q, tile, row, begin, end, plan);
+            careful_until = turn + 8;
         }
+        TIERED(quantize_part_carefully)(x, q, tile, row, begin, end, plan);
     }
 }
 
@@ -39,7 +49,8 @@ QNT_INLINE void TIERED(quantize_rows)(const void *x, void *q, const qnt_tile *ti
         const size_t rows = qnt_min_size(QNT_PREPARED, tile->rows - first);
         const bool fast =
             TIERED(quantize_prepare_scales)(&prepared, tile->scales + first, rows, plan.reciprocal);
-        for (size_t row = 0; row < rows; row++) {
+        for (size_t turn = 0; turn < rows; turn++) {
+            const size_t row = qnt_piece_in_turn(turn, rows, tile->beyond_cache);
             constants.divisor.major = vf32_set(prepared.majors[row]);
             constants.divisor.minor = vf32_set(prepared.minors[row]);
             constants.zero_point = vi16_set((int16_t)qnt_tile_zero_point(tile, first + row));
@@ -62,12 +73,16 @@ QNT_INLINE void TIERED(quantize_columns)(const void *x, void *q, const qnt_tile 
         n = qnt_min_size(QNT_PREPARED, (tile->columns - first) / QNT_GROUP * QNT_GROUP);
         const bool fast =
             TIERED(quantize_prepare_scales)(&prepared, tile->scales + first, n, plan.reciprocal);
-        for (size_t i = 0; i < n; i += 2 * V_LANES) {
+        for (size_t i = 0; plan.offset && i < n; i += 2 * V_LANES) {
             v_store(prepared.zero_points + i,
                     vi16_pack(TIERED(column_params)(tile, first + i, V_LANES).zero_point,
                               TIERED(column_params)(tile, first + i + V_LANES, V_LANES).zero_point));
         }
-        for (size_t row = 0, i = first; row < tile->rows; row++, i += tile->columns) {
+        for (size_t turn = 0; turn < tile->rows; turn++) {
+            const size_t row = qnt_piece_in_turn(turn, tile->rows, tile->beyond_cache);
+            const size_t i = row * tile->columns + first, size = qnt_element_size(plan.real);
+            if (tile->beyond_cache)
+                v_read_ahead(qnt_source_at(x, i, plan.real), tile->columns * size, n * size);
             if (!fast || !TIERED(quantize_block)(qnt_source_at(x, i, plan.real),
                                                  qnt_target_at(q, i, plan.code), 0, n, &constants, plan))
                 TIERED(quantize_part_carefully)(x, q, tile, row, first, first + n, plan);
@@ -75,25 +90,35 @@ QNT_INLINE void TIERED(quantize_columns)(const void *x, void *q, const qnt_tile 
     }
 }
 
-/* Each call below sees its own constant plan, and so compiles to its own loop. Only float32 rows, the
- * common case, get loops that leave out the zero point or the limits. */
+QNT_INLINE void TIERED(quantize_tile)(const void *x, void *q, const qnt_tile *tile, qnt_quantize_plan plan,
+                                      bool offset, bool limited) {
+    plan.offset = offset;
+    plan.limited = limited;
+    if (plan.layout == QNT_BY_COLUMN)
+        TIERED(quantize_columns)(x, q, tile, plan);
+    else
+        TIERED(quantize_rows)(x, q, tile, plan);
+}
+
+/* Each call below sees its own constant plan, and so compiles to its own loop. Only float32, the common case,
+ * gets loops that leave out the limits, and only its exact division to int8 ones without a zero point. */
 QNT_INLINE void TIERED(quantize_specialised)(const void *x, void *q, const qnt_tile *tile,
                                              qnt_quantize_plan plan, bool reciprocal) {
     const int32_t lowest = plan.code == QNT_INT8 ? INT8_MIN : 0;
-    const bool limited = tile->rule.qmin != lowest || tile->rule.qmax != lowest + UINT8_MAX;
+    const size_t groups = plan.layout == QNT_BY_ROW ? tile->rows : tile->columns;
+    const bool limited =
+        plan.real != QNT_FLOAT32 || tile->rule.qmin != lowest || tile->rule.qmax != lowest + UINT8_MAX;
+    const bool offset = plan.real != QNT_FLOAT32 || plan.code != QNT_INT8 || reciprocal ||
+                        (tile->zero_points && (groups > 1 || tile->zero_points[0] != 0));
     plan.reciprocal = reciprocal;
-    plan.offset = plan.limited = true;
-    if (plan.layout == QNT_BY_COLUMN) {
-        TIERED(quantize_columns)(x, q, tile, plan);
-    } else if (plan.real != QNT_FLOAT32 || limited) {
-        TIERED(quantize_rows)(x, q, tile, plan);
-    } else if (tile->zero_points && (tile->rows > 1 || tile->zero_points[0] != 0)) {
-        plan.limited = false;
-        TIERED(quantize_rows)(x, q, tile, plan);
-    } else {
-        plan.offset = plan.limited = false;
-        TIERED(quantize_rows)(x, q, tile, plan);
-    }
+    if (offset && limited)
+        TIERED(quantize_tile)(x, q, tile, plan, true, true);
+    else if (offset)
+        TIERED(quantize_tile)(x, q, tile, plan, true, false);
+    else if (limited)
+        TIERED(quantize_tile)(x, q, tile, plan, false, true);
+    else
+        TIERED(quantize_tile)(x, q, tile, plan, false, false);
 }
 
 QNT_INLINE void TIERED(quantize_8_bit)(const void *x, void *q, const qnt_tile *tile, qnt_quantize_plan plan) {

@@ -85,7 +85,7 @@ QNT_INLINE vint vi32_from_f64_trunc(vf64 low, vf64 high) {
 }
 
 /* Packs and byte shuffles work within each 128-bit half; this interleaves the halves' 32-bit pieces again. */
-QNT_INLINE vint TIERED(restore_order)(vint x) {
+QNT_INLINE vint v_restore_order(vint x) {
     return _mm256_permutevar8x32_epi32(x, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
@@ -95,7 +95,7 @@ QNT_INLINE vint vi32_widen_i16(vint x) { return _mm256_cvtepi16_epi32(TIERED(low
 QNT_INLINE vint vi32_widen_u16(vint x) { return _mm256_cvtepu16_epi32(TIERED(low128)(x)); }
 QNT_INLINE vf32 vf32_widen_f16(vint x) { return _mm256_cvtph_ps(TIERED(low128)(x)); }
 QNT_INLINE vint vi32_narrow_8(vint x) {
-    return TIERED(restore_order)(_mm256_shuffle_epi8(x, vi32_set(0x0C080400)));
+    return v_restore_order(_mm256_shuffle_epi8(x, vi32_set(0x0C080400)));
 }
 QNT_INLINE vint vi32_narrow_16(vint x) {
     return _mm256_permute4x64_epi64(_mm256_shuffle_epi8(x, _mm256_set1_epi64x(0x0D0C090805040100)), 0x08);
@@ -103,7 +103,5 @@ QNT_INLINE vint vi32_narrow_16(vint x) {
 QNT_INLINE vint vf32_narrow_f16(vf32 x) {
     return _mm256_castsi128_si256(_mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
 }
-QNT_INLINE vint vi8_pack(vint a, vint b) { return TIERED(restore_order)(_mm256_packs_epi16(a, b)); }
-QNT_INLINE vint vu8_pack(vint a, vint b) { return TIERED(restore_order)(_mm256_packus_epi16(a, b)); }
 
 #endif

@@ -63,10 +63,6 @@ QNT_INLINE vf32 vf32_round_even(vf32 x) {
     return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
 QNT_INLINE vf32 vf32_trunc(vf32 x) { return _mm512_roundscale_ps(x, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
-QNT_INLINE vf64 vf64_trunc(vf64 x) { return _mm512_roundscale_pd(x, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
-QNT_INLINE vf64 vf64_floor(vf64 x) {
-    return _mm512_roundscale_pd(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
-}
 
 #define QNT_DEFINE_REDUCE_512(word, finish, lane_type, type, bits, from_bits, fold) \
     QNT_INLINE lane_type word(type x) {                                             \
@@ -95,7 +91,7 @@ QNT_INLINE vint vi32_from_f64_trunc(vf64 low, vf64 high) {
 }
 
 /* Packs work within each 128-bit quarter; this interleaves the quarters' 32-bit pieces again. */
-QNT_INLINE vint TIERED(restore_order)(vint x) {
+QNT_INLINE vint v_restore_order(vint x) {
     return _mm512_permutexvar_epi32(_mm512_set_epi32(15, 11, 7, 3, 14, 10, 6, 2, 13, 9, 5, 1, 12, 8, 4, 0),
                                     x);
 }
@@ -110,7 +106,5 @@ QNT_INLINE vint vi32_narrow_16(vint x) { return _mm512_castsi256_si512(_mm512_cv
 QNT_INLINE vint vf32_narrow_f16(vf32 x) {
     return _mm512_castsi256_si512(_mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
 }
-QNT_INLINE vint vi8_pack(vint a, vint b) { return TIERED(restore_order)(_mm512_packs_epi16(a, b)); }
-QNT_INLINE vint vu8_pack(vint a, vint b) { return TIERED(restore_order)(_mm512_packus_epi16(a, b)); }
 
 #endif

@@ -26,10 +26,6 @@ QNT_INLINE vf32 vf32_clamp(vf32 x, vf32 low, vf32 high) { return vf32_min(vf32_m
 QNT_INLINE vf64 vf64_clamp(vf64 x, vf64 low, vf64 high) { return vf64_min(vf64_max(x, low), high); }
 QNT_INLINE vf32 vf32_negate(vf32 x) { return vf32_from_bits(v_xor(vf32_bits(x), vi32_set(INT32_MIN))); }
 
-QNT_INLINE vf32 vf32_with_sign_of(vf32 magnitude, vf32 sign) {
-    return vf32_from_bits(v_or(vf32_bits(magnitude), v_and(vf32_bits(sign), vi32_set(INT32_MIN))));
-}
-
 QNT_INLINE vf32 vf32_round(vf32 x, bool ties_away) {
     return ties_away ? vf32_trunc(vf32_toward_away(vf32_unfused(x))) : vf32_round_even(x);
 }
@@ -37,6 +33,9 @@ QNT_INLINE vf32 vf32_round(vf32 x, bool ties_away) {
 QNT_INLINE vint vi32_from_f32(vf32 x, bool ties_away) {
     return ties_away ? vi32_from_f32_away(vf32_unfused(x)) : vi32_from_f32_even(x);
 }
+
+QNT_INLINE vint vi8_pack(vint a, vint b) { return v_restore_order(vi8_pack_unordered(a, b)); }
+QNT_INLINE vint vu8_pack(vint a, vint b) { return v_restore_order(vu8_pack_unordered(a, b)); }
 
 QNT_INLINE vint vi32_lane_index(void) {
     static const int32_t indices[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

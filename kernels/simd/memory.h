@@ -66,6 +66,20 @@ QNT_INLINE void vi32_store_code(void *data, size_t i, qnt_type type, size_t coun
                                  : vi32_narrow_8(codes));
 }
 
+/* Asks for the `bytes` that lie `distance` after p. It pays beyond the caches, and in loops that compute
+ * for long between loads. A prefetch cannot fault, so it may pass the end of a buffer. */
+QNT_INLINE void v_read_ahead(const void *p, size_t distance, size_t bytes) {
+#ifdef __GNUC__
+    const size_t line = 64;
+    for (size_t offset = 0; offset < bytes; offset += line)
+        __builtin_prefetch((const void *)((uintptr_t)p + distance + offset));
+#else
+    (void)p;
+    (void)distance;
+    (void)bytes;
+#endif
+}
+
 /* Runs `step` for each vector of [begin, end), with `i` its first index and `count` its length. The step is
  * compiled twice, so that whole vectors do not pay for the tail. */
 #define V_FOR_EACH(i, count, begin, end, step)            \

@@ -23,21 +23,6 @@
 #define v_even_pieces TIERED(v_even_pieces)
 #define v_odd_pieces TIERED(v_odd_pieces)
 
-/* Asks for the `bytes` that lie `distance` after p. It pays in loops that compute for long between loads. A
- * prefetch cannot fault, so it may pass the end of a buffer. */
-#define v_read_ahead TIERED(v_read_ahead)
-QNT_INLINE void v_read_ahead(const void *p, size_t distance, size_t bytes) {
-#ifdef __GNUC__
-    const size_t line = 64;
-    for (size_t offset = 0; offset < bytes; offset += line)
-        __builtin_prefetch((const void *)((uintptr_t)p + distance + offset));
-#else
-    (void)p;
-    (void)distance;
-    (void)bytes;
-#endif
-}
-
 #if QNT_ON_ARM
 
 QNT_INLINE vint vi16_from_bytes(vint x) { return OF_U16(vmovl_u8(vget_low_u8(AS_U8(x)))); }

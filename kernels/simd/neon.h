@@ -89,8 +89,6 @@ QNT_INLINE vf64 vf64_div(vf64 a, vf64 b) { return vdivq_f64(a, b); }
 QNT_INLINE vf64 vf64_min(vf64 a, vf64 b) { return vminq_f64(a, b); }
 QNT_INLINE vf64 vf64_max(vf64 a, vf64 b) { return vmaxq_f64(a, b); }
 QNT_INLINE vf64 vf64_abs(vf64 x) { return vabsq_f64(x); }
-QNT_INLINE vf64 vf64_trunc(vf64 x) { return vrndq_f64(x); }
-QNT_INLINE vf64 vf64_floor(vf64 x) { return vrndmq_f64(x); }
 QNT_INLINE vmask64 vf64_less(vf64 a, vf64 b) { return vcltq_f64(a, b); }
 QNT_INLINE vmask64 vf64_equal(vf64 a, vf64 b) { return vceqq_f64(a, b); }
 QNT_INLINE vf64 vf64_select(vmask64 m, vf64 yes, vf64 no) { return vbslq_f64(m, yes, no); }
@@ -152,12 +150,13 @@ QNT_INLINE uint32_t vmask_bits(vmask m) {
 }
 
 QNT_INLINE vint vi16_pack(vint a, vint b) { return OF_I16(vcombine_s16(vqmovn_s32(a), vqmovn_s32(b))); }
-QNT_INLINE vint vi8_pack(vint a, vint b) {
+QNT_INLINE vint vi8_pack_unordered(vint a, vint b) {
     return OF_I8(vcombine_s8(vqmovn_s16(AS_I16(a)), vqmovn_s16(AS_I16(b))));
 }
-QNT_INLINE vint vu8_pack(vint a, vint b) {
+QNT_INLINE vint vu8_pack_unordered(vint a, vint b) {
     return OF_U8(vcombine_u8(vqmovun_s16(AS_I16(a)), vqmovun_s16(AS_I16(b))));
 }
+QNT_INLINE vint v_restore_order(vint x) { return x; }
 QNT_INLINE vint vi16_set(int16_t x) { return OF_I16(vdupq_n_s16(x)); }
 QNT_INLINE vint vi16_add_saturated(vint a, vint b) { return OF_I16(vqaddq_s16(AS_I16(a), AS_I16(b))); }
 QNT_INLINE vint vi16_min(vint a, vint b) { return OF_I16(vminq_s16(AS_I16(a), AS_I16(b))); }

@@ -61,8 +61,7 @@ QNT_INLINE vint vi32_widen_i16(vint x) { return _mm_cvtepi16_epi32(x); }
 QNT_INLINE vint vi32_widen_u16(vint x) { return _mm_cvtepu16_epi32(x); }
 QNT_INLINE vint vi32_narrow_8(vint x) { return _mm_shuffle_epi8(x, vi32_set(0x0C080400)); }
 QNT_INLINE vint vi32_narrow_16(vint x) { return _mm_shuffle_epi8(x, _mm_set1_epi64x(0x0D0C090805040100)); }
-QNT_INLINE vint vi8_pack(vint a, vint b) { return _mm_packs_epi16(a, b); }
-QNT_INLINE vint vu8_pack(vint a, vint b) { return _mm_packus_epi16(a, b); }
+QNT_INLINE vint v_restore_order(vint x) { return x; }
 
 /* This tier has no F16C, so these two follow the scalar conversions. */
 

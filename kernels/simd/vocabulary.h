@@ -29,6 +29,7 @@
 #define v_store_partial TIERED(v_store_partial) /* (p, v, bytes <= V_BYTES) */
 #define v_stream TIERED(v_stream)               /* a store past the caches; p must be aligned to V_BYTES */
 #define v_stream_fence TIERED(v_stream_fence)   /* must follow the last v_stream */
+#define v_read_ahead TIERED(v_read_ahead)
 #define vf32_load TIERED(vf32_load)
 #define vf32_store TIERED(vf32_store)
 #define vf64_load TIERED(vf64_load)
@@ -62,7 +63,6 @@
 #define vf32_reduce_max TIERED(vf32_reduce_max)
 #define vf32_abs TIERED(vf32_abs)
 #define vf32_negate TIERED(vf32_negate)
-#define vf32_with_sign_of TIERED(vf32_with_sign_of) /* (magnitude, sign) */
 #define vf32_zero_nan TIERED(vf32_zero_nan)
 #define vf32_round TIERED(vf32_round) /* (x, ties_away) */
 #define vf32_round_even TIERED(vf32_round_even)
@@ -86,8 +86,6 @@
 #define vf64_max TIERED(vf64_max)
 #define vf64_clamp TIERED(vf64_clamp)
 #define vf64_abs TIERED(vf64_abs)
-#define vf64_trunc TIERED(vf64_trunc)
-#define vf64_floor TIERED(vf64_floor)
 #define vf64_less TIERED(vf64_less)
 #define vf64_equal TIERED(vf64_equal)
 #define vf64_select TIERED(vf64_select)
@@ -148,6 +146,9 @@
 #define vi16_pack TIERED(vi16_pack)
 #define vi8_pack TIERED(vi8_pack)
 #define vu8_pack TIERED(vu8_pack)
+#define vi8_pack_unordered TIERED(vi8_pack_unordered) /* v_restore_order of this is vi8_pack */
+#define vu8_pack_unordered TIERED(vu8_pack_unordered)
+#define v_restore_order TIERED(v_restore_order)
 #define vi16_set TIERED(vi16_set)
 #define vi16_add_saturated TIERED(vi16_add_saturated)
 #define vi16_min TIERED(vi16_min)

@@ -54,6 +54,8 @@ QNT_INLINE vint vi32_shift_right(vint x, int bits) { return MM(srai_epi32)(x, bi
 QNT_INLINE vint vu32_shift_right(vint x, int bits) { return MM(srli_epi32)(x, bits); }
 
 QNT_INLINE vint vi16_pack(vint a, vint b) { return MM(packs_epi32)(a, b); }
+QNT_INLINE vint vi8_pack_unordered(vint a, vint b) { return MM(packs_epi16)(a, b); }
+QNT_INLINE vint vu8_pack_unordered(vint a, vint b) { return MM(packus_epi16)(a, b); }
 QNT_INLINE vint vi16_set(int16_t x) { return MM(set1_epi16)(x); }
 QNT_INLINE vint vi16_add_saturated(vint a, vint b) { return MM(adds_epi16)(a, b); }
 QNT_INLINE vint vi16_min(vint a, vint b) { return MM(min_epi16)(a, b); }
@@ -117,8 +119,6 @@ QNT_INLINE vf32 vf32_round_even(vf32 x) {
     return MM(round_ps)(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
 QNT_INLINE vf32 vf32_trunc(vf32 x) { return MM(round_ps)(x, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
-QNT_INLINE vf64 vf64_trunc(vf64 x) { return MM(round_pd)(x, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
-QNT_INLINE vf64 vf64_floor(vf64 x) { return MM(round_pd)(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 #endif
 
 #endif

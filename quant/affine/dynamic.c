@@ -60,8 +60,9 @@ static void quantize_equal_blocks(void *context, size_t first, size_t end) {
     const qnt_pass *pass = &dynamic->pass;
     const qnt_type real = job->tensor->type;
     qnt_convert_fn *widen = qnt_convert_kernel(job->kernels, qnt_real_codec_of(real)->to_f32);
-    qnt_tile_fn *quantize = qnt_tile_kernel(
-        job->kernels, codec->quantize_blocks ? codec->quantize_blocks : codec->quantize[0][QNT_BY_ROW]);
+    const bool blocks = codec->quantize_blocks && qnt_has_vector_blocks(&job->grouping);
+    qnt_tile_fn *quantize =
+        qnt_tile_kernel(job->kernels, blocks ? codec->quantize_blocks : codec->quantize[0][QNT_BY_ROW]);
     _Alignas(64) float widened[MOST_ELEMENTS], mins[MOST_BLOCKS], maxs[MOST_BLOCKS];
     _Alignas(64) char unpacked[MOST_ELEMENTS];
     qnt_tile tile = {.columns = job->grouping.run, .rule = job->coding.rule};
@@ -100,6 +101,7 @@ qnt_status qnt_quantize_dynamic(const qnt_tensor *x, const qnt_encoding *encodin
         {&job, scales, zero_points}, qnt_quantize_pass(&job, scales, zero_points, codes), QNT_OK};
     QNT_TRY(qnt_check_param_arrays(&dynamic.params));
     if (bands_stand_alone(&job)) {
+        dynamic.pass.params.beyond_cache = false; /* finding the ranges has just read each band */
         const bool blocks = qnt_has_short_rows(&job.grouping) && job.grouping.period % job.grouping.run == 0;
         qnt_run_spans(threads, job.grouping.groups / job.grouping.width,
                       bands_holding(&job, QNT_TASK_ELEMENTS), blocks ? quantize_equal_blocks : quantize_bands,

@@ -43,6 +43,11 @@ static inline bool qnt_has_short_rows(const qnt_grouping *grouping) {
     return grouping->width == 1 && grouping->run < QNT_SHORT_ROW && grouping->groups > 1 && !grouping->shared;
 }
 
+/* That family's tile kernels gain only on rows of whole vectors. */
+static inline bool qnt_has_vector_blocks(const qnt_grouping *grouping) {
+    return qnt_has_short_rows(grouping) && grouping->run % 16 == 0;
+}
+
 /* Groups that repeat every few elements, like the channels of an RGB image, would leave vectors mostly empty.
  * Such a tensor is regrouped into wide lines of whole repeats, with a group for each column. */
 enum { QNT_LONGEST_CYCLE = 128, QNT_WIDEST_PATTERN = 512 + QNT_LONGEST_CYCLE };

@@ -31,7 +31,7 @@ qnt_pass qnt_quantize_pass(const qnt_affine_job *job, const float *scales, const
                            void *codes) {
     const qnt_codec *codec = job->coding.codec;
     const qnt_type real = job->tensor->type;
-    const bool blocks = codec->quantize_blocks && qnt_has_short_rows(&job->grouping);
+    const bool blocks = codec->quantize_blocks && qnt_has_vector_blocks(&job->grouping);
     const bool direct = blocks ? real == QNT_FLOAT32 : codec->quantize[qnt_real_index(real)][QNT_BY_ROW];
     qnt_pass pass = start_pass(job, scales, zero_points, codes);
     pass.from = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->to_f32);
@@ -39,13 +39,14 @@ qnt_pass qnt_quantize_pass(const qnt_affine_job *job, const float *scales, const
     choose_tile_kernels(job, codec->quantize[direct ? qnt_real_index(real) : 0], pass.kernel);
     if (blocks)
         pass.kernel[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, codec->quantize_blocks);
+    pass.params.beyond_cache = direct && qnt_is_beyond_cache(job->grouping.elements, real);
     return pass;
 }
 
 qnt_pass qnt_dequantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
                              qnt_type real, void *x) {
     const qnt_codec *codec = job->coding.codec;
-    const bool blocks = codec->dequantize_blocks && qnt_has_short_rows(&job->grouping);
+    const bool blocks = codec->dequantize_blocks && qnt_has_vector_blocks(&job->grouping);
     const bool direct = blocks ? real == QNT_FLOAT32 : codec->dequantize[qnt_real_index(real)][QNT_BY_ROW];
     qnt_pass pass = start_pass(job, scales, zero_points, x);
     pass.from = side_of_codes(job, codec->unpack);

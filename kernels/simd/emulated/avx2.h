@@ -34,12 +34,8 @@ QNT_FILL2(_mm_srai_epi32, __m128i, i32, __m128i, int, a.i32[i] >> b.i32[0])
 
 #undef _mm_round_ps
 QNT_FILL2(_mm_round_ps, __m128, f32, __m128, int, (float)qnt_x86_round(a.f32[i], b.i32[0]))
-#undef _mm_round_pd
-QNT_FILL2(_mm_round_pd, __m128d, f64, __m128d, int, qnt_x86_round(a.f64[i], b.i32[0]))
 #undef _mm256_round_ps
 QNT_FILL2(_mm256_round_ps, __m256, f32, __m256, int, (float)qnt_x86_round(a.f32[i], b.i32[0]))
-#undef _mm256_round_pd
-QNT_FILL2(_mm256_round_pd, __m256d, f64, __m256d, int, qnt_x86_round(a.f64[i], b.i32[0]))
 #undef _mm256_cvtps_epi32
 QNT_FILL1(_mm256_cvtps_epi32, __m256i, i32, __m256, qnt_x86_to_i32(rintf(a.f32[i])))
 #undef _mm256_cvttps_epi32

@@ -8,8 +8,6 @@
 
 #undef _mm512_roundscale_ps
 QNT_FILL2(_mm512_roundscale_ps, __m512, f32, __m512, int, (float)qnt_x86_round(a.f32[i], b.i32[0]))
-#undef _mm512_roundscale_pd
-QNT_FILL2(_mm512_roundscale_pd, __m512d, f64, __m512d, int, qnt_x86_round(a.f64[i], b.i32[0]))
 #undef _mm512_min_ps
 QNT_FILL2(_mm512_min_ps, __m512, f32, __m512, __m512, a.f32[i] < b.f32[i] ? a.f32[i] : b.f32[i])
 #undef _mm512_max_ps

@@ -27,10 +27,6 @@ QNT_FILL2(vmaxq_f32, float32x4_t, f32, float32x4_t, float32x4_t,
 QNT_FILL1(vrndnq_f32, float32x4_t, f32, float32x4_t, rintf(a.f32[i]))
 #undef vrndq_f32
 QNT_FILL1(vrndq_f32, float32x4_t, f32, float32x4_t, truncf(a.f32[i]))
-#undef vrndq_f64
-QNT_FILL1(vrndq_f64, float64x2_t, f64, float64x2_t, trunc(a.f64[i]))
-#undef vrndmq_f64
-QNT_FILL1(vrndmq_f64, float64x2_t, f64, float64x2_t, floor(a.f64[i]))
 #undef vcvtnq_s32_f32
 QNT_FILL1(vcvtnq_s32_f32, int32x4_t, i32, float32x4_t, qnt_arm_to_i32(rintf(a.f32[i])))
 #undef vcvtaq_s32_f32
