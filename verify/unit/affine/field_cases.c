@@ -1,8 +1,8 @@
 /* The quantize and parameter cases of field-cases.json, on every tier. */
+#include "verify/unit/field_cases.h"
 #include "kernels/scalar.h"
 #include "verify/ops/op.h"
 #include "verify/tables.h"
-#include "verify/unit/field_cases.h"
 
 enum { UNTOUCHED = 0xA5 };
 

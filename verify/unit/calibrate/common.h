@@ -2,7 +2,6 @@
 #ifndef VERIFY_UNIT_CALIBRATE_COMMON_H
 #define VERIFY_UNIT_CALIBRATE_COMMON_H
 
-
 #include "verify/unit/testing.h"
 
 /* One kind of data for each call, sometimes sprinkled with non-finite values. */

@@ -1,6 +1,6 @@
+#include "support/text.h"
 #include "support/failure.h"
 #include "support/globs.h"
-#include "support/text.h"
 #include "verify/unit/testing.h"
 
 TEST(every_character_survives_encoding) {
