@@ -9,6 +9,17 @@
 /* Four vectors of floats pack into one of codes. */
 #define QNT_GROUP (4 * V_LANES)
 
+/* gcc puts off computing a value until its use. In a pipelined loop that keeps the operands alive beside
+ * their successors, and costs a copy for each. */
+#undef QNT_COMPUTE_NOW
+#if defined(QNT_EMULATED) || defined(__clang__)
+#define QNT_COMPUTE_NOW(vector) (void)(vector)
+#elif QNT_ON_ARM
+#define QNT_COMPUTE_NOW(vector) __asm__ volatile("" : "+w"(vector))
+#else
+#define QNT_COMPUTE_NOW(vector) __asm__ volatile("" : "+v"(vector))
+#endif
+
 /* The parameters of a stretch of rows or columns, worked out ahead in vectors. */
 typedef struct TIERED(quantize_prepared) {
     _Alignas(V_BYTES) float majors[QNT_PREPARED], minors[QNT_PREPARED];
@@ -44,6 +55,7 @@ QNT_INLINE vf32 TIERED(quantize_quotient)(const void *x, size_t i,
     vf32 values = vf32_load_real(x, i, plan.real, V_LANES);
     TIERED(split_reciprocal) divisor = constants->divisor;
     if (plan.layout == QNT_BY_COLUMN) {
+        QNT_COMPUTE_NOW(values); /* or it is loaded twice, and loads set the pace here */
         divisor.major = vf32_load(constants->columns->majors + i);
         divisor.minor = vf32_load(constants->columns->minors + i);
     }
@@ -66,22 +78,31 @@ QNT_INLINE void TIERED(quantize_divide)(TIERED(quantize_stages) * stages, const 
                                         const TIERED(quantize_constants) * constants,
                                         qnt_quantize_plan plan) {
     stages->quotients[0] = TIERED(quantize_quotient)(x, i, constants, plan);
+    QNT_COMPUTE_NOW(stages->quotients[0]);
     stages->quotients[1] = TIERED(quantize_quotient)(x, i + V_LANES, constants, plan);
+    QNT_COMPUTE_NOW(stages->quotients[1]);
     stages->quotients[2] = TIERED(quantize_quotient)(x, i + 2 * V_LANES, constants, plan);
+    QNT_COMPUTE_NOW(stages->quotients[2]);
     stages->quotients[3] = TIERED(quantize_quotient)(x, i + 3 * V_LANES, constants, plan);
+    QNT_COMPUTE_NOW(stages->quotients[3]);
 }
 
 QNT_INLINE void TIERED(quantize_round)(TIERED(quantize_stages) * stages) {
     const vf32 *quotients = stages->quotients;
     stages->steps[0] = vi16_pack(vi32_from_f32_even(quotients[0]), vi32_from_f32_even(quotients[1]));
+    QNT_COMPUTE_NOW(stages->steps[0]);
     stages->steps[1] = vi16_pack(vi32_from_f32_even(quotients[2]), vi32_from_f32_even(quotients[3]));
+    QNT_COMPUTE_NOW(stages->steps[1]);
 }
 
 QNT_INLINE void TIERED(quantize_narrow)(TIERED(quantize_stages) * stages, size_t i,
                                         const TIERED(quantize_constants) * constants,
                                         qnt_quantize_plan plan) {
     vint first = stages->steps[0], second = stages->steps[1];
-    stages->least = vi16_min(stages->least, vi16_min(first, second));
+    if (!V_CONVERT_SATURATES) {
+        stages->least = vi16_min(stages->least, vi16_min(first, second));
+        QNT_COMPUTE_NOW(stages->least);
+    }
     if (plan.offset && plan.layout == QNT_BY_ROW) {
         first = vi16_add_saturated(first, constants->zero_point);
         second = vi16_add_saturated(second, constants->zero_point);
@@ -91,6 +112,7 @@ QNT_INLINE void TIERED(quantize_narrow)(TIERED(quantize_stages) * stages, size_t
     }
     stages->codes =
         plan.code == QNT_INT8 ? vi8_pack_unordered(first, second) : vu8_pack_unordered(first, second);
+    QNT_COMPUTE_NOW(stages->codes);
 }
 
 QNT_INLINE void TIERED(quantize_store)(const TIERED(quantize_stages) * stages, uint8_t *q,
@@ -115,19 +137,19 @@ QNT_INLINE void TIERED(quantize_pipelined)(TIERED(quantize_stages) * stages, con
     TIERED(quantize_narrow)(stages, begin, constants, plan);
     TIERED(quantize_round)(stages);
     TIERED(quantize_divide)(stages, x, begin + 2 * QNT_GROUP, constants, plan);
-    size_t i = begin;
-    for (; i + 3 * QNT_GROUP < end; i += QNT_GROUP) {
+    const size_t last = end - 3 * QNT_GROUP;
+    for (size_t i = begin; i != last; i += QNT_GROUP) {
         TIERED(quantize_store)(stages, q + i, constants, plan);
         TIERED(quantize_narrow)(stages, i + QNT_GROUP, constants, plan);
         TIERED(quantize_round)(stages);
         TIERED(quantize_divide)(stages, x, i + 3 * QNT_GROUP, constants, plan);
     }
-    TIERED(quantize_store)(stages, q + i, constants, plan);
-    TIERED(quantize_narrow)(stages, i + QNT_GROUP, constants, plan);
+    TIERED(quantize_store)(stages, q + last, constants, plan);
+    TIERED(quantize_narrow)(stages, last + QNT_GROUP, constants, plan);
     TIERED(quantize_round)(stages);
-    TIERED(quantize_store)(stages, q + i + QNT_GROUP, constants, plan);
-    TIERED(quantize_narrow)(stages, i + 2 * QNT_GROUP, constants, plan);
-    TIERED(quantize_store)(stages, q + i + 2 * QNT_GROUP, constants, plan);
+    TIERED(quantize_store)(stages, q + last + QNT_GROUP, constants, plan);
+    TIERED(quantize_narrow)(stages, last + 2 * QNT_GROUP, constants, plan);
+    TIERED(quantize_store)(stages, q + last + 2 * QNT_GROUP, constants, plan);
 }
 
 /* Quantizes the whole groups [begin, end). False if the result cannot be trusted. */

@@ -100,16 +100,23 @@ QNT_INLINE void TIERED(quantize_tile)(const void *x, void *q, const qnt_tile *ti
         TIERED(quantize_rows)(x, q, tile, plan);
 }
 
+QNT_INLINE bool TIERED(quantize_has_offsets)(const qnt_tile *tile, qnt_layout layout) {
+    const size_t groups = layout == QNT_BY_ROW ? tile->rows : tile->columns;
+    int32_t bits = 0;
+    for (size_t group = 0; tile->zero_points && group < groups; group++)
+        bits |= tile->zero_points[group];
+    return bits != 0;
+}
+
 /* Each call below sees its own constant plan, and so compiles to its own loop. Only float32, the common case,
  * gets loops that leave out the limits, and only its exact division to int8 ones without a zero point. */
 QNT_INLINE void TIERED(quantize_specialised)(const void *x, void *q, const qnt_tile *tile,
                                              qnt_quantize_plan plan, bool reciprocal) {
     const int32_t lowest = plan.code == QNT_INT8 ? INT8_MIN : 0;
-    const size_t groups = plan.layout == QNT_BY_ROW ? tile->rows : tile->columns;
     const bool limited =
         plan.real != QNT_FLOAT32 || tile->rule.qmin != lowest || tile->rule.qmax != lowest + UINT8_MAX;
     const bool offset = plan.real != QNT_FLOAT32 || plan.code != QNT_INT8 || reciprocal ||
-                        (tile->zero_points && (groups > 1 || tile->zero_points[0] != 0));
+                        TIERED(quantize_has_offsets)(tile, plan.layout);
     plan.reciprocal = reciprocal;
     if (offset && limited)
         TIERED(quantize_tile)(x, q, tile, plan, true, true);
