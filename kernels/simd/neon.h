@@ -71,12 +71,19 @@ QNT_INLINE vf32 vf32_zero_nan(vf32 x) {
 QNT_INLINE vf32 vf32_toward_away(vf32 x) {
     return vf32_add(x, vf32_select(vdupq_n_u32(QNT_F32_SIGN), x, vf32_set(0x1.fffffep-2F)));
 }
-/* FMINNM will not do: a signalling NaN wipes out the other operand. */
+/* FMINNM will not do: a signalling NaN wipes out the other operand. clang would turn a plain comparison and
+ * selection into it, so the mask is hidden from the compiler. */
+QNT_INLINE vf32 TIERED(neon_select_opaquely)(vmask mask, vf32 if_set, vf32 if_clear) {
+#if defined(__clang__) && !defined(QNT_EMULATED)
+    __asm__("" : "+w"(mask));
+#endif
+    return vf32_select(mask, if_set, if_clear);
+}
 QNT_INLINE vf32 vf32_min_skipping_nan(vf32 x, vf32 least) {
-    return vf32_select(vf32_less(x, least), x, least);
+    return TIERED(neon_select_opaquely)(vf32_less(x, least), x, least);
 }
 QNT_INLINE vf32 vf32_max_skipping_nan(vf32 x, vf32 greatest) {
-    return vf32_select(vf32_less(greatest, x), x, greatest);
+    return TIERED(neon_select_opaquely)(vf32_less(greatest, x), x, greatest);
 }
 
 QNT_INLINE vf64 vf64_set(double x) { return vdupq_n_f64(x); }
