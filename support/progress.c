@@ -1,5 +1,6 @@
 #include "support/progress.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -10,7 +11,8 @@
 
 enum { PERCENT_COLUMNS = 5, REDRAW_MILLISECONDS = 100 };
 
-/* Guarded by stderr's own lock. */
+/* stderr's own lock would guard these too, but ThreadSanitizer does not see it. */
+static pthread_mutex_t state_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool checked, enabled, showing;
 static int64_t drawn_at;
 
@@ -46,18 +48,22 @@ static void draw(uint64_t done, uint64_t total, const char *label) {
 
 void progress_show(uint64_t done, uint64_t total, const char *label) {
     flockfile(stderr);
+    pthread_mutex_lock(&state_lock);
     if (!checked)
         enabled = on_terminal();
     checked = true;
     if (enabled && (!showing || milliseconds_now() - drawn_at >= REDRAW_MILLISECONDS))
         draw(done, total, label);
+    pthread_mutex_unlock(&state_lock);
     funlockfile(stderr);
 }
 
 void progress_clear(void) {
     flockfile(stderr);
+    pthread_mutex_lock(&state_lock);
     if (showing)
         fputs("\r\033[K", stderr);
     showing = false;
+    pthread_mutex_unlock(&state_lock);
     funlockfile(stderr);
 }
