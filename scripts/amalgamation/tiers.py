@@ -57,7 +57,9 @@ def region(expander: Expander, tier: Tier, families: list[str]) -> str:
     paths = [f"kernels/{family}/{stem}.c" for family in families for stem in stems]
     seen: set[str] = set()
     body = "".join(expander.expand(path, facts_of(tier), seen) for path in paths if (ROOT / path).exists())
-    body = f"\n#define QNT_TIER {tier.name}\n" + targeted(tier, body) + expander.expand("dispatch/table.c")
+    # The kernels are defined by now, and gcc objects to declaring them again under other options.
+    table = expander.expand("dispatch/table.c").replace("QNT_KERNELS(QNT_ROW_DECLARATION)\n", "")
+    body = f"\n#define QNT_TIER {tier.name}\n" + targeted(tier, body) + table
     macros = sorted(set(re.findall(r"^#define (\w+)", body, re.MULTILINE)))
     return body + "".join(f"#undef {macro}\n" for macro in macros)
 
