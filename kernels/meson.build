@@ -61,6 +61,12 @@ if host_machine.system() == 'windows'
   library_args += cc.get_supported_arguments('-Wa,-muse-unaligned-vector-move')
 endif
 
+# Without much optimisation, most of the time goes on parsing the intrinsics' header for each file.
+kernel_options = library_options
+if get_option('optimization') in ['0', '1'] and not meson.is_subproject()
+  kernel_options += ['unity=on', 'unity_size=100']
+endif
+
 kernel_objects = []
 foreach tier : native_tiers
   kernel_objects += static_library('kernels_' + tier, tier_sources[tier],
@@ -68,7 +74,7 @@ foreach tier : native_tiers
     c_args: ['-DQNT_TIER=' + tier, tier_flags[tier], library_args],
     gnu_symbol_visibility: 'hidden',
     implicit_include_directories: false,
-    override_options: library_options,
+    override_options: kernel_options,
     pic: true,
   ).extract_all_objects(recursive: false)
 endforeach

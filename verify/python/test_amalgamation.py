@@ -50,7 +50,7 @@ def build_single_file(run, root, whole, folder, compiler, flags):
     [
         pytest.param("gcc", "-O2", marks=slow),
         pytest.param("clang", "-O2", marks=release),
-        pytest.param("gcc", HOSTILE, marks=slow),
+        pytest.param("gcc", HOSTILE, marks=release),
         pytest.param("clang", HOSTILE, marks=release),
         pytest.param("clang", "-O2 -funsafe-math-optimizations", marks=[slow, on_x86]),
     ],
@@ -65,7 +65,7 @@ def test_same_digests(run, root, quantkern, whole, tmp_path, compiler, flags):
 @pytest.mark.parametrize(
     ("compiler", "flags", "runner", "tier"),
     [
-        pytest.param("aarch64-linux-gnu-gcc", "-O2", ARM_RUNNER, "neondot", marks=slow),
+        pytest.param("aarch64-linux-gnu-gcc", "-O2", ARM_RUNNER, "neondot", marks=release),
         pytest.param(ARM_CLANG, "-O2 -ffp-contract=fast", ARM_RUNNER, "neondot", marks=slow),
         pytest.param(
             "arm-linux-gnueabihf-gcc",
@@ -157,7 +157,7 @@ def test_only_takes_no_more_than_it_needs(run, amalgamate):
 def test_two_prefixed_copies_live_in_one_program(run, amalgamate, tmp_path):
     objects = []
     for prefix in ["one_", "two_"]:
-        folder = amalgamate("--prefix", prefix, *(["--only", "params"] if prefix == "two_" else []))
+        folder = amalgamate("--prefix", prefix, *(["--only", "params,quantize"] if prefix == "two_" else []))
         run("cc", *WARNINGS, "-c", folder / "quantkern.c", "-o", folder / "library.o")
         symbols = defined_symbols(run, folder / "library.o")
         assert prefix + "qnt_quantize" in symbols

@@ -45,14 +45,15 @@ def x(case):
     return x
 
 
-@pytest.fixture
-def each_tier(build):
-    """Yields the library once for each native tier."""
+@pytest.fixture(params=["best", pytest.param("all", marks=pytest.mark.release)])
+def each_tier(request, build):
+    """Yields the library once for the best native tier, or for each."""
     library = ctypes.CDLL(str(build / "libquantkern.so"))
     library.qnt_supported_isa.restype = ctypes.c_char_p
+    supported = list(itertools.takewhile(bool, map(library.qnt_supported_isa, itertools.count())))
 
     def tiers():
-        for tier in itertools.takewhile(bool, map(library.qnt_supported_isa, itertools.count())):
+        for tier in supported if request.param == "all" else supported[-1:]:
             assert library.qnt_set_isa(tier) == 0
             yield tier, library
 

@@ -1,5 +1,6 @@
 """The library as other build systems meet it: installed, as a subproject, and from the source archive."""
 
+import json
 import re
 import shutil
 import sys
@@ -102,18 +103,29 @@ def test_cmake_package(run, root, prefix, tmp_path):
         assert run(tmp_path / "build" / program) == EXAMPLE_OUTPUT["quantize.c"]
 
 
-@pytest.mark.slow
-def test_subproject_from_git(run, root, tmp_path):
-    """Like the next test, this takes the last commit and not the working tree."""
+@pytest.fixture
+def parent_build(run, root, tmp_path):
+    """Like the source archive, the subproject is the last commit and not the working tree."""
     shutil.copy(root / "verify/consumers/meson/meson.build", tmp_path)
     shutil.copy(root / "examples/quantize.c", tmp_path)
     (tmp_path / "subprojects").mkdir()
     wrap = f"[wrap-git]\nurl = {root.as_uri()}\nrevision = HEAD\n\n[provide]\ndependency_names = quantkern\n"
     (tmp_path / "subprojects/quantkern.wrap").write_text(wrap)
     run("meson", "setup", "--force-fallback-for=quantkern", tmp_path / "build", tmp_path)
-    run("meson", "compile", "-C", tmp_path / "build")
-    assert run(tmp_path / "build/consumer") == EXAMPLE_OUTPUT["quantize.c"]
-    assert not (tmp_path / "build/subprojects/quantkern/quantkern").exists()
+    return tmp_path / "build"
+
+
+@pytest.mark.slow
+def test_a_subproject_builds_only_the_library(run, parent_build):
+    targets = json.loads(run("meson", "introspect", "--targets", parent_build))
+    assert [target["name"] for target in targets if target["type"] == "executable"] == ["consumer"]
+    run("ninja", "-C", parent_build, "consumer.p/quantize.c.o")
+
+
+@pytest.mark.release
+def test_subproject_from_git(run, parent_build):
+    run("meson", "compile", "-C", parent_build)
+    assert run(parent_build / "consumer") == EXAMPLE_OUTPUT["quantize.c"]
 
 
 @pytest.mark.slow
@@ -126,6 +138,7 @@ def test_install_from_the_source_archive(run, build, tmp_path):
         "meson",
         "setup",
         f"--prefix={prefix}",
+        "-Dwerror=true",  # as in CI's own build, whose objects ccache then reuses
         "-Dpeers=disabled",
         "-Dtests=disabled",
         tmp_path / "build",
