@@ -54,7 +54,12 @@ endforeach
 # Kernels import only memcpy and memset, so that they also run on bare metal.
 library_args = cc.get_supported_arguments('-fno-stack-protector') + ['-U_FORTIFY_SOURCE']
 # Otherwise where a loop falls in a cache line, and so its speed, depends on the link order.
-library_args += cc.get_supported_arguments('-falign-functions=64')
+library_args += cc.get_supported_arguments('-falign-functions=64', '-falign-loops=32')
+
+# Without this gcc leaves register copies in pipelined loops, up to a fifth of their instructions.
+if cc.get_id() == 'gcc'
+  library_args += '-frename-registers'
+endif
 
 # gcc spills wide vectors with aligned moves, but cannot align the stack for them on Windows.
 if host_machine.system() == 'windows'

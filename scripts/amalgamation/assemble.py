@@ -16,9 +16,9 @@ PROLOGUE = """
 #pragma GCC diagnostic ignored "-Wunused-const-variable"
 #endif
 
-/* The inner loops rely on -O3 to unroll them. */
+/* The inner loops rely on these to be unrolled, aligned and free of register copies. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
-#pragma GCC optimize("O3", "fp-contract=off")
+#pragma GCC optimize("O3", "rename-registers", "align-loops=32", "fp-contract=off")
 #endif
 """
 
