@@ -19,9 +19,9 @@ typedef struct qnt_tile {
     bool beyond_cache; /* a hint: the whole job is larger than the last cache */
 } qnt_tile;
 
-/* Whether n elements outgrow the last cache of a typical CPU. */
-QNT_INLINE bool qnt_is_beyond_cache(size_t n, qnt_type type) {
-    return n >= ((size_t)32 << 20) / qnt_element_size(type);
+/* Ordinary stores into a line that is being streamed are slow, so each row must be long or fill its lines. */
+QNT_INLINE bool qnt_rows_can_stream(const void *out, size_t row_bytes) {
+    return row_bytes >= 16384 || ((uintptr_t)out | row_bytes) % QNT_CACHE_LINE == 0;
 }
 
 typedef void qnt_tile_fn(const void *in, void *out, const qnt_tile *tile);

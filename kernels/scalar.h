@@ -156,6 +156,13 @@ QNT_INLINE size_t qnt_element_size(qnt_type type) {
     }
 }
 
+enum { QNT_CACHE_LINE = 64 };
+
+/* Whether n elements outgrow the last cache of a typical CPU. */
+QNT_INLINE bool qnt_is_beyond_cache(size_t n, qnt_type type) {
+    return n >= ((size_t)32 << 20) / qnt_element_size(type);
+}
+
 QNT_INLINE const void *qnt_source_at(const void *data, size_t i, qnt_type type) {
     return (const char *)data + i * qnt_element_size(type);
 }

@@ -59,17 +59,12 @@ QNT_INLINE void TIERED(dequantize_rows)(const void *q, void *x, const qnt_tile *
 
 QNT_INLINE void TIERED(dequantize)(const void *q, void *x, qnt_tile tile, qnt_layout layout, qnt_type code,
                                    qnt_type real) {
-    /* Ordinary stores into a line that is being streamed are slow, so each row must be long or fill its
-     * lines. */
-    const size_t line = 64, long_row = 4096;
-    const bool few_shared_lines =
-        tile.columns >= long_row || ((uintptr_t)x | tile.columns * sizeof(float)) % line == 0;
     if (tile.columns < (layout == QNT_BY_ROW && tile.rows > 1 ? 4 * V_LANES : V_LANES)) {
         V_FOR_EACH_IN_TILE(
             &tile, layout, false, i, count, params,
             vf32_store_real(x, i, real, count, TIERED(dequantize_vector)(q, i, count, params, code)))
-    } else if (real == QNT_FLOAT32 && tile.beyond_cache && few_shared_lines &&
-               (uintptr_t)x % sizeof(float) == 0) {
+    } else if (real == QNT_FLOAT32 && tile.beyond_cache &&
+               qnt_rows_can_stream(x, tile.columns * sizeof(float)) && (uintptr_t)x % sizeof(float) == 0) {
         TIERED(dequantize_rows)(q, x, &tile, layout, code, real, true);
         v_stream_fence();
     } else {

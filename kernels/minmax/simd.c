@@ -19,12 +19,22 @@ QNT_INLINE TIERED(lane_range) TIERED(minmax_scan_quickly)(const void *x, size_t 
     TIERED(lane_range) ranges[4];
     for (size_t part = 0; part < 4; part++)
         ranges[part] = TIERED(lane_range_empty)();
-    for (size_t i = head; i < head + quarter; i += V_LANES) {
+    size_t i = head;
+    const size_t line = QNT_CACHE_LINE / qnt_element_size(real), ahead = 512;
+    for (; qnt_is_beyond_cache(n, real) && i + line <= head + quarter; i += line) {
+        for (size_t part = 0; part < 4; part++) {
+            v_read_ahead(qnt_source_at(x, i + part * quarter, real), ahead, QNT_CACHE_LINE);
+            for (size_t k = 0; k < line; k += V_LANES)
+                ranges[part] = TIERED(lane_range_widen)(
+                    ranges[part], vf32_load_real(x, i + k + part * quarter, real, V_LANES));
+        }
+    }
+    for (; i < head + quarter; i += V_LANES) {
         for (size_t part = 0; part < 4; part++)
             ranges[part] =
                 TIERED(lane_range_widen)(ranges[part], vf32_load_real(x, i + part * quarter, real, V_LANES));
     }
-    for (size_t i = head + 4 * quarter; i < n; i += V_LANES)
+    for (i = head + 4 * quarter; i < n; i += V_LANES)
         ranges[0] = TIERED(lane_range_widen)(ranges[0],
                                              vf32_load_real(x, qnt_min_size(i, n - V_LANES), real, V_LANES));
     ranges[1] = TIERED(lane_range_widen)(ranges[1], vf32_load_real(x, 0, real, V_LANES));

@@ -67,7 +67,7 @@ QNT_INLINE vf32 TIERED(quantize_quotient)(const void *x, size_t i,
     return TIERED(shortcut_divide)(values, divisor);
 }
 
-/* What a group is after each of its first three stages. The fourth stores it. */
+/* What a group is after each of its first three stages. The fourth orders and stores it. */
 typedef struct TIERED(quantize_stages) {
     vf32 quotients[4];
     vint steps[2], codes;
@@ -115,13 +115,25 @@ QNT_INLINE void TIERED(quantize_narrow)(TIERED(quantize_stages) * stages, size_t
     QNT_COMPUTE_NOW(stages->codes);
 }
 
-QNT_INLINE void TIERED(quantize_store)(const TIERED(quantize_stages) * stages, uint8_t *q,
+QNT_INLINE vint TIERED(quantize_codes)(const TIERED(quantize_stages) * stages,
                                        const TIERED(quantize_constants) * constants, qnt_quantize_plan plan) {
-    vint codes = v_restore_order(stages->codes);
-    if (plan.limited)
-        codes = plan.code == QNT_INT8 ? vi8_min(vi8_max(codes, constants->qmin), constants->qmax)
-                                      : vu8_min(vu8_max(codes, constants->qmin), constants->qmax);
-    v_store(q, codes);
+    const vint codes = v_restore_order(stages->codes);
+    if (!plan.limited)
+        return codes;
+    return plan.code == QNT_INT8 ? vi8_min(vi8_max(codes, constants->qmin), constants->qmax)
+                                 : vu8_min(vu8_max(codes, constants->qmin), constants->qmax);
+}
+
+QNT_INLINE vint TIERED(quantize_group)(TIERED(quantize_stages) * stages, const void *x, size_t i,
+                                       const TIERED(quantize_constants) * constants, qnt_quantize_plan plan) {
+    TIERED(quantize_divide)(stages, x, i, constants, plan);
+    TIERED(quantize_round)(stages);
+    TIERED(quantize_narrow)(stages, i, constants, plan);
+    return TIERED(quantize_codes)(stages, constants, plan);
+}
+
+QNT_INLINE bool TIERED(quantize_trusted)(const TIERED(quantize_stages) * stages) {
+    return V_CONVERT_SATURATES || !vi16_any_equal(stages->least, vi16_set(INT16_MIN));
 }
 
 /* At least three groups. Each iteration takes four successive groups one stage further, so that no
@@ -139,17 +151,17 @@ QNT_INLINE void TIERED(quantize_pipelined)(TIERED(quantize_stages) * stages, con
     TIERED(quantize_divide)(stages, x, begin + 2 * QNT_GROUP, constants, plan);
     const size_t last = end - 3 * QNT_GROUP;
     for (size_t i = begin; i != last; i += QNT_GROUP) {
-        TIERED(quantize_store)(stages, q + i, constants, plan);
+        v_store(q + i, TIERED(quantize_codes)(stages, constants, plan));
         TIERED(quantize_narrow)(stages, i + QNT_GROUP, constants, plan);
         TIERED(quantize_round)(stages);
         TIERED(quantize_divide)(stages, x, i + 3 * QNT_GROUP, constants, plan);
     }
-    TIERED(quantize_store)(stages, q + last, constants, plan);
+    v_store(q + last, TIERED(quantize_codes)(stages, constants, plan));
     TIERED(quantize_narrow)(stages, last + QNT_GROUP, constants, plan);
     TIERED(quantize_round)(stages);
-    TIERED(quantize_store)(stages, q + last + QNT_GROUP, constants, plan);
+    v_store(q + last + QNT_GROUP, TIERED(quantize_codes)(stages, constants, plan));
     TIERED(quantize_narrow)(stages, last + 2 * QNT_GROUP, constants, plan);
-    TIERED(quantize_store)(stages, q + last + 2 * QNT_GROUP, constants, plan);
+    v_store(q + last + 2 * QNT_GROUP, TIERED(quantize_codes)(stages, constants, plan));
 }
 
 /* Quantizes the whole groups [begin, end). False if the result cannot be trusted. */
@@ -161,14 +173,28 @@ QNT_INLINE bool TIERED(quantize_block)(const void *x, uint8_t *q, size_t begin, 
     if (V_HAS_FMA && plan.real == QNT_FLOAT32 && end - begin >= 3 * QNT_GROUP) {
         TIERED(quantize_pipelined)(&stages, x, q, begin, end, constants, plan);
     } else {
-        for (size_t i = begin; i < end; i += QNT_GROUP) {
-            TIERED(quantize_divide)(&stages, x, i, constants, plan);
-            TIERED(quantize_round)(&stages);
-            TIERED(quantize_narrow)(&stages, i, constants, plan);
-            TIERED(quantize_store)(&stages, q + i, constants, plan);
-        }
+        for (size_t i = begin; i < end; i += QNT_GROUP)
+            v_store(q + i, TIERED(quantize_group)(&stages, x, i, constants, plan));
     }
-    return V_CONVERT_SATURATES || !vi16_any_equal(stages.least, vi16_set(INT16_MIN));
+    return TIERED(quantize_trusted)(&stages);
+}
+
+/* The same when memory sets the pace. The input `ahead` bytes on is asked for. With `bypass`, q + begin is
+ * aligned and the codes go past the caches, which saves reading the lines that they fill. */
+QNT_INLINE bool TIERED(quantize_block_from_memory)(const void *x, uint8_t *q, size_t begin, size_t end,
+                                                   const TIERED(quantize_constants) * constants,
+                                                   qnt_quantize_plan plan, size_t ahead, bool bypass) {
+    TIERED(quantize_stages) stages;
+    stages.least = vi32_set(0);
+    for (size_t i = begin; i < end; i += QNT_GROUP) {
+        v_read_ahead(qnt_source_at(x, i, plan.real), ahead, QNT_GROUP * qnt_element_size(plan.real));
+        const vint codes = TIERED(quantize_group)(&stages, x, i, constants, plan);
+        if (bypass)
+            v_stream(q + i, codes);
+        else
+            v_store(q + i, codes);
+    }
+    return TIERED(quantize_trusted)(&stages);
 }
 
 #endif

@@ -7,7 +7,9 @@
 enum {
     QNT_PREPARED = 1024,      /* rows or columns whose parameters are worked out at a time */
     QNT_CHECKED_BLOCK = 2048, /* elements between checks for NaN, and so the most that is done twice */
-    QNT_STREAM_BLOCK = 256,  /* beyond the caches, elements that are read before turning to the next stream */
+    QNT_STREAM_BLOCK = 128,   /* beyond the caches, elements read before turning to the next stream */
+    QNT_STREAM_AHEAD = 1024,  /* and bytes asked for ahead of them */
+    QNT_AFTER_NAN = 8, /* data with one NaN tends to have more, so this many blocks are not tried twice */
     QNT_FEWEST_FAST_ROWS = 4 /* with fewer, preparing each column costs more than dividing */
 };
 

@@ -17,29 +17,44 @@ QNT_INLINE TIERED(quantize_constants) TIERED(quantize_limits)(qnt_code_rule rule
 
 QNT_INLINE void TIERED(quantize_row)(const void *x, void *q, const qnt_tile *tile, size_t row,
                                      const TIERED(quantize_constants) * constants, qnt_quantize_plan plan) {
-    const size_t n = tile->columns, whole = n - n % QNT_GROUP, size = qnt_element_size(plan.real);
-    const bool streams = tile->beyond_cache;
-    const size_t length = streams ? QNT_STREAM_BLOCK : QNT_CHECKED_BLOCK,
-                 blocks = streams ? qnt_divide_up(whole, QNT_STREAM_BLOCK)
-                                  : qnt_divide_up(whole, QNT_CHECKED_BLOCK);
+    const size_t n = tile->columns;
     const void *in = qnt_source_at(x, row * n, plan.real);
     uint8_t *out = qnt_target_at(q, row * n, plan.code);
-    for (size_t turn = 0, careful_until = 0; turn < blocks + (whole < n); turn++) {
-        /* One more group steps back over finished codes, so that there is no tail. */
-        const size_t begin =
-            turn < blocks ? qnt_piece_in_turn(turn, blocks, streams) * length : n - QNT_GROUP;
-        const size_t end = turn < blocks ? qnt_min_size(begin + length, whole) : n;
-        if (streams)
-            v_read_ahead(qnt_source_at(in, begin, plan.real), QNT_STREAM_BLOCK * size,
-                         QNT_STREAM_BLOCK * size);
+    for (size_t begin = 0, end = 0; begin < n; begin = end) {
+        /* The last group steps back over finished codes, so that there is no tail. */
+        begin = qnt_min_size(begin, n - QNT_GROUP);
+        end = begin + qnt_min_size(QNT_CHECKED_BLOCK, (n - begin) / QNT_GROUP * QNT_GROUP);
+        if (!TIERED(quantize_block)(in, out, begin, end, constants, plan)) {
+            end = qnt_min_size(begin + (size_t)QNT_AFTER_NAN * QNT_CHECKED_BLOCK, n);
+            TIERED(quantize_part_carefully)(x, q, tile, row, begin, end, plan);
+        }
+    }
+}
+
+QNT_INLINE void TIERED(quantize_row_from_memory)(const void *x, void *q, const qnt_tile *tile, size_t row,
+                                                 const TIERED(quantize_constants) * constants,
+                                                 qnt_quantize_plan plan) {
+    const size_t n = tile->columns;
+    const void *in = qnt_source_at(x, row * n, plan.real);
+    uint8_t *out = qnt_target_at(q, row * n, plan.code);
+    const bool bypass = qnt_rows_can_stream(out, n);
+    const size_t head = bypass ? (0 - (uintptr_t)out) % QNT_CACHE_LINE : 0, tail = n - (n - head) % QNT_GROUP,
+                 blocks = qnt_divide_up(tail - head, QNT_STREAM_BLOCK);
+    if (head > 0)
+        TIERED(quantize_part_carefully)(x, q, tile, row, 0, head, plan);
+    for (size_t turn = 0, careful_until = 0; turn < blocks; turn++) {
+        const size_t begin = head + qnt_piece_in_turn(turn, blocks, true) * QNT_STREAM_BLOCK,
+                     end = qnt_min_size(begin + QNT_STREAM_BLOCK, tail);
         if (turn >= careful_until) {
-            if (TIERED(quantize_block)(in, out, begin, end, constants, plan))
+            if (TIERED(quantize_block_from_memory)(in, out, begin, end, constants, plan, QNT_STREAM_AHEAD,
+                                                   bypass))
                 continue;
-            /* Data with one NaN tends to have more, so do not try the next few blocks twice. */
-            careful_until = turn + 8;
+            careful_until = turn + (size_t)QNT_AFTER_NAN * QNT_CHECKED_BLOCK / QNT_STREAM_BLOCK;
         }
         TIERED(quantize_part_carefully)(x, q, tile, row, begin, end, plan);
     }
+    if (tail < n)
+        TIERED(quantize_part_carefully)(x, q, tile, row, tail, n, plan);
 }
 
 QNT_INLINE void TIERED(quantize_rows)(const void *x, void *q, const qnt_tile *tile, qnt_quantize_plan plan) {
@@ -54,12 +69,26 @@ QNT_INLINE void TIERED(quantize_rows)(const void *x, void *q, const qnt_tile *ti
             constants.divisor.major = vf32_set(prepared.majors[row]);
             constants.divisor.minor = vf32_set(prepared.minors[row]);
             constants.zero_point = vi16_set((int16_t)qnt_tile_zero_point(tile, first + row));
-            if (fast)
+            if (fast && !tile->beyond_cache)
                 TIERED(quantize_row)(x, q, tile, first + row, &constants, plan);
+            else if (fast)
+                TIERED(quantize_row_from_memory)(x, q, tile, first + row, &constants, plan);
             else
                 TIERED(quantize_part_carefully)(x, q, tile, first + row, 0, tile->columns, plan);
         }
     }
+}
+
+/* The n prepared columns of one row, from element i. False if the result cannot be trusted. */
+QNT_INLINE bool TIERED(quantize_strip)(const void *x, void *q, const qnt_tile *tile, size_t i, size_t n,
+                                       const TIERED(quantize_constants) * constants, qnt_quantize_plan plan) {
+    const void *in = qnt_source_at(x, i, plan.real);
+    uint8_t *out = qnt_target_at(q, i, plan.code);
+    if (!tile->beyond_cache)
+        return TIERED(quantize_block)(in, out, 0, n, constants, plan);
+    const size_t ahead = qnt_max_size(tile->columns * qnt_element_size(plan.real), QNT_STREAM_AHEAD);
+    return TIERED(quantize_block_from_memory)(in, out, 0, n, constants, plan, ahead,
+                                              ((uintptr_t)out | n) % QNT_CACHE_LINE == 0);
 }
 
 QNT_INLINE void TIERED(quantize_columns)(const void *x, void *q, const qnt_tile *tile,
@@ -80,11 +109,8 @@ QNT_INLINE void TIERED(quantize_columns)(const void *x, void *q, const qnt_tile 
         }
         for (size_t turn = 0; turn < tile->rows; turn++) {
             const size_t row = qnt_piece_in_turn(turn, tile->rows, tile->beyond_cache);
-            const size_t i = row * tile->columns + first, size = qnt_element_size(plan.real);
-            if (tile->beyond_cache)
-                v_read_ahead(qnt_source_at(x, i, plan.real), tile->columns * size, n * size);
-            if (!fast || !TIERED(quantize_block)(qnt_source_at(x, i, plan.real),
-                                                 qnt_target_at(q, i, plan.code), 0, n, &constants, plan))
+            if (!fast ||
+                !TIERED(quantize_strip)(x, q, tile, row * tile->columns + first, n, &constants, plan))
                 TIERED(quantize_part_carefully)(x, q, tile, row, first, first + n, plan);
         }
     }
@@ -136,6 +162,8 @@ QNT_INLINE void TIERED(quantize_8_bit)(const void *x, void *q, const qnt_tile *t
         TIERED(quantize_specialised)(x, q, tile, plan, true);
     else
         TIERED(quantize_specialised)(x, q, tile, plan, false);
+    if (tile->beyond_cache)
+        v_stream_fence();
 }
 
 #define QNT_DEFINE_QUANTIZE_8_BIT_LAYOUT(name, by, from, to)                                  \

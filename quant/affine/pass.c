@@ -39,7 +39,8 @@ qnt_pass qnt_quantize_pass(const qnt_affine_job *job, const float *scales, const
     choose_tile_kernels(job, codec->quantize[direct ? qnt_real_index(real) : 0], pass.kernel);
     if (blocks)
         pass.kernel[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, codec->quantize_blocks);
-    pass.params.beyond_cache = direct && qnt_is_beyond_cache(job->grouping.elements, real);
+    /* Codes that are still to be packed must stay in the cache. */
+    pass.params.beyond_cache = direct && !codec->pack && qnt_is_beyond_cache(job->grouping.elements, real);
     return pass;
 }
 

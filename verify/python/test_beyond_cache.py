@@ -1,0 +1,62 @@
+"""Tensors larger than the last cache take paths of their own, with several streams and streamed stores."""
+
+import numpy as np
+import pytest
+from bindings.core import Tensor
+from lowbit import encoding
+
+ELEMENTS = (8 << 20) + 77_777
+GUARD = 0xA5
+
+
+@pytest.fixture(scope="module")
+def values():
+    random = np.random.default_rng(1)
+    x = random.standard_normal(ELEMENTS, np.float32)
+    x[random.integers(0, ELEMENTS, 60)] = np.tile([np.nan, np.inf, -1e30], 20)
+    return x
+
+
+@pytest.mark.parametrize(
+    ("columns", "axis", "misalignment"),
+    [
+        (ELEMENTS, None, 0),
+        (ELEMENTS, None, 17),
+        (256, 0, 0),
+        (256, 0, 16),
+        (16_411, 0, 1),
+        (256, 1, 0),
+        (2_144, 1, 32),
+    ],
+)
+def test_quantize(library, values, columns, axis, misalignment):
+    x = values[: ELEMENTS // columns * columns].reshape(-1, columns)
+    groups = np.arange(1 if axis is None else x.shape[axis])
+    scales, zero_points = np.float32(0.02 + groups % 7 / 999), np.int32(groups % 5 + 1).reshape(-1)
+    shape = (1, -1) if axis == 1 else (-1, 1)
+    steps = np.rint(np.nan_to_num(x / scales.reshape(shape), posinf=999))
+    expected = np.clip(steps + np.float32(zero_points.reshape(shape)), -128, 127).astype(np.int8)
+
+    memory = np.empty(x.size + 256, np.uint8)
+    start = 64 + -memory.ctypes.data % 64 + misalignment
+    codes = memory[start : start + x.size].view(np.int8)
+    for tier in library.each_tier():
+        memory.fill(GUARD)
+        coding = encoding("int8", axis)
+        library.call("qnt_quantize", Tensor(x), coding, scales, zero_points, scales.size, codes, None)
+        assert np.array_equal(codes, expected.ravel()), tier
+        assert set(memory[:start]) == set(memory[start + x.size :]) == {GUARD}, tier
+
+
+def test_minmax_sees_the_ends_of_every_stream(library):
+    x = np.zeros(ELEMENTS, np.float32)
+    x[::1001] = np.nan
+    low, high = np.zeros(1, np.float32), np.zeros(1, np.float32)
+    # The streams' length is rounded down to whole vectors, so each seam lies a little before its quarter.
+    places = [(ELEMENTS * quarter // 4 - back) % ELEMENTS for quarter in range(4) for back in range(0, 64, 7)]
+    library.set_isa(None)
+    for place in places:
+        x[[place - 1, place]] = -3, 5
+        library.call("qnt_minmax", Tensor(x), encoding("int8"), low, high, 1, None)
+        assert (low[0], high[0]) == (-3, 5), place
+        x[[place - 1, place]] = 0
