@@ -1,4 +1,6 @@
 /* Choosing parameters and quantizing in one call. */
+#include <stdatomic.h>
+
 #include "quant/affine/params.h"
 #include "quant/affine/pass.h"
 #include "quant/affine/self_scaled.h"
@@ -97,8 +99,10 @@ qnt_status qnt_quantize_dynamic(const qnt_tensor *x, const qnt_encoding *encodin
     QNT_REQUIRE(codes || job.grouping.elements == 0, QNT_ERROR_NULL);
     if (qnt_is_self_scaled(&job.coding))
         return qnt_run_self_scaled(&job, encoding->type, codes, threads);
-    dynamic_job dynamic = {
-        {&job, scales, zero_points}, qnt_quantize_pass(&job, scales, zero_points, codes), QNT_OK};
+    dynamic_job dynamic;
+    dynamic.params = (qnt_param_arrays){&job, scales, zero_points};
+    atomic_init(&dynamic.status, QNT_OK);
+    qnt_quantize_pass(&dynamic.pass, &job, scales, zero_points, codes);
     QNT_TRY(qnt_check_param_arrays(&dynamic.params));
     if (bands_stand_alone(&job)) {
         dynamic.pass.params.beyond_cache = false; /* finding the ranges has just read each band */

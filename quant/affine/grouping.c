@@ -9,43 +9,50 @@ static size_t product_of_dims(const qnt_tensor *tensor, size_t first, size_t end
     return product;
 }
 
-static qnt_grouping group_in_rows(size_t rows, size_t length) {
-    return (qnt_grouping){.elements = rows * length,
-                          .groups = rows,
-                          .width = 1,
-                          .period = rows * length,
-                          .run = length,
-                          .runs = rows};
+/* These fill their result in place, since copying it straight after stalls the CPU. */
+static void group_in_rows(qnt_grouping *grouping, size_t rows, size_t length) {
+    grouping->elements = grouping->period = rows * length;
+    grouping->groups = grouping->runs = rows;
+    grouping->width = 1;
+    grouping->run = length;
+    grouping->shared = false;
 }
 
-static qnt_grouping group_in_columns(size_t elements, size_t width) {
-    const size_t lines = qnt_divide_up(elements, width);
-    return (qnt_grouping){
-        .elements = elements, .groups = width, .width = width, .period = lines, .run = lines, .runs = 1};
+static void group_in_columns(qnt_grouping *grouping, size_t elements, size_t width) {
+    grouping->elements = elements;
+    grouping->groups = grouping->width = width;
+    grouping->period = grouping->run = qnt_divide_up(elements, width);
+    grouping->runs = 1;
+    grouping->shared = false;
 }
 
-static qnt_grouping group_by_axis(size_t outer, size_t extent, size_t inner) {
-    if (outer == 1 && inner != 1)
-        return group_in_rows(extent, inner);
-    if (extent == 1)
-        return group_in_rows(1, outer * inner);
-    if (inner == 1 && extent > 0)
-        return group_in_columns(outer * extent, extent);
-    qnt_grouping grouping = group_in_rows(extent, inner);
-    grouping.elements *= outer;
-    grouping.shared = true;
-    return grouping;
-}
-
-static qnt_grouping group_by_block(size_t outer, size_t extent, size_t inner, size_t block) {
-    const size_t run = qnt_min_size(block, qnt_max_size(extent, 1)), runs = qnt_divide_up(extent, run);
-    qnt_grouping grouping = {outer * extent * inner, outer * runs * inner, inner, extent, run, runs, false};
-    /* Without short blocks the periods join up, and tiles can span them. */
-    if (extent % run == 0) {
-        grouping.period *= outer;
-        grouping.runs *= outer;
+static void group_by_axis(qnt_grouping *grouping, size_t outer, size_t extent, size_t inner) {
+    if (outer == 1 && inner != 1) {
+        group_in_rows(grouping, extent, inner);
+    } else if (extent == 1) {
+        group_in_rows(grouping, 1, outer * inner);
+    } else if (inner == 1 && extent > 0) {
+        group_in_columns(grouping, outer * extent, extent);
+    } else {
+        group_in_rows(grouping, extent, inner);
+        grouping->elements *= outer;
+        grouping->shared = true;
     }
-    return grouping;
+}
+
+static void group_by_block(qnt_grouping *grouping, size_t outer, size_t extent, size_t inner, size_t block) {
+    grouping->run = qnt_min_size(block, qnt_max_size(extent, 1));
+    grouping->runs = qnt_divide_up(extent, grouping->run);
+    grouping->elements = outer * extent * inner;
+    grouping->groups = outer * grouping->runs * inner;
+    grouping->width = inner;
+    grouping->period = extent;
+    grouping->shared = false;
+    /* Without short blocks the periods join up, and tiles can span them. */
+    if (extent % grouping->run == 0) {
+        grouping->period *= outer;
+        grouping->runs *= outer;
+    }
 }
 
 static qnt_status group_along_axis(const qnt_tensor *tensor, const qnt_encoding *encoding,
@@ -56,11 +63,11 @@ static qnt_status group_along_axis(const qnt_tensor *tensor, const qnt_encoding 
     const size_t outer = product_of_dims(tensor, 0, axis),
                  inner = product_of_dims(tensor, axis + 1, tensor->rank);
     if (encoding->granularity == QNT_PER_AXIS) {
-        *grouping = group_by_axis(outer, tensor->dims[axis], inner);
+        group_by_axis(grouping, outer, tensor->dims[axis], inner);
         return QNT_OK;
     }
     QNT_REQUIRE(encoding->block > 0, QNT_ERROR_BLOCK);
-    *grouping = group_by_block(outer, tensor->dims[axis], inner, encoding->block);
+    group_by_block(grouping, outer, tensor->dims[axis], inner, encoding->block);
     return QNT_OK;
 }
 
@@ -72,13 +79,13 @@ qnt_status qnt_group_tensor(const qnt_tensor *tensor, const qnt_encoding *encodi
     const size_t prescribed = info->block;
     if (prescribed) {
         QNT_REQUIRE(last % prescribed == 0, QNT_ERROR_BLOCK);
-        *grouping = group_in_rows(elements / prescribed, prescribed);
+        group_in_rows(grouping, elements / prescribed, prescribed);
         if (info->kind == QNT_KIND_SELF_SCALED)
             grouping->groups = 0;
     } else if (encoding->granularity == QNT_PER_TENSOR) {
-        *grouping = group_in_rows(1, elements);
+        group_in_rows(grouping, 1, elements);
     } else if (encoding->granularity == QNT_PER_ROW) {
-        *grouping = group_in_rows(tensor->rank ? product_of_dims(tensor, 0, tensor->rank - 1) : 1, last);
+        group_in_rows(grouping, tensor->rank ? product_of_dims(tensor, 0, tensor->rank - 1) : 1, last);
     } else {
         return group_along_axis(tensor, encoding, grouping);
     }
@@ -115,6 +122,6 @@ bool qnt_find_pattern(const qnt_grouping *grouping, qnt_grouping *pattern) {
         return false;
     const size_t width =
         qnt_min_size(QNT_WIDEST_PATTERN - QNT_LONGEST_CYCLE, grouping->elements / fewest_lines);
-    *pattern = group_in_columns(grouping->elements, qnt_divide_up(width, cycle) * cycle);
+    group_in_columns(pattern, grouping->elements, qnt_divide_up(width, cycle) * cycle);
     return true;
 }

@@ -19,71 +19,72 @@ static qnt_pass_side side_of_codes(const qnt_affine_job *job, qnt_slot stage) {
     return (qnt_pass_side){qnt_convert_kernel(job->kernels, stage), bits, qnt_divide_up(bits, 8)};
 }
 
-static qnt_pass start_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
-                           void *out) {
-    return (qnt_pass){.in = job->tensor->data,
-                      .out = out,
-                      .grouping = &job->grouping,
-                      .params = {.scales = scales, .zero_points = zero_points, .rule = job->coding.rule}};
+/* Passes are filled in place and field by field: copying or clearing one costs as much as a short call. */
+static void start_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
+                       const int32_t *zero_points, void *out) {
+    pass->in = job->tensor->data;
+    pass->out = out;
+    pass->then[QNT_BY_ROW] = pass->then[QNT_BY_COLUMN] = NULL;
+    pass->grouping = &job->grouping;
+    pass->params = (qnt_tile){.scales = scales, .zero_points = zero_points, .rule = job->coding.rule};
 }
 
-qnt_pass qnt_quantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
-                           void *codes) {
+void qnt_quantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
+                       const int32_t *zero_points, void *codes) {
     const qnt_codec *codec = job->coding.codec;
     const qnt_type real = job->tensor->type;
     const bool blocks = codec->quantize_blocks && qnt_has_vector_blocks(&job->grouping);
     const bool direct = blocks ? real == QNT_FLOAT32 : codec->quantize[qnt_real_index(real)][QNT_BY_ROW];
-    qnt_pass pass = start_pass(job, scales, zero_points, codes);
-    pass.from = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->to_f32);
-    pass.to = side_of_codes(job, codec->pack);
-    choose_tile_kernels(job, codec->quantize[direct ? qnt_real_index(real) : 0], pass.kernel);
+    start_pass(pass, job, scales, zero_points, codes);
+    pass->from = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->to_f32);
+    pass->to = side_of_codes(job, codec->pack);
+    choose_tile_kernels(job, codec->quantize[direct ? qnt_real_index(real) : 0], pass->kernel);
     if (blocks)
-        pass.kernel[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, codec->quantize_blocks);
+        pass->kernel[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, codec->quantize_blocks);
     /* Codes that are still to be packed must stay in the cache. */
-    pass.params.beyond_cache = direct && !codec->pack && qnt_is_beyond_cache(job->grouping.elements, real);
-    return pass;
+    pass->params.beyond_cache = direct && !codec->pack && qnt_is_beyond_cache(job->grouping.elements, real);
 }
 
-qnt_pass qnt_dequantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
-                             qnt_type real, void *x) {
+void qnt_dequantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
+                         const int32_t *zero_points, qnt_type real, void *x) {
     const qnt_codec *codec = job->coding.codec;
     const bool blocks = codec->dequantize_blocks && qnt_has_vector_blocks(&job->grouping);
     const bool direct = blocks ? real == QNT_FLOAT32 : codec->dequantize[qnt_real_index(real)][QNT_BY_ROW];
-    qnt_pass pass = start_pass(job, scales, zero_points, x);
-    pass.from = side_of_codes(job, codec->unpack);
-    pass.to = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->from_f32);
-    choose_tile_kernels(job, codec->dequantize[direct ? qnt_real_index(real) : 0], pass.kernel);
+    start_pass(pass, job, scales, zero_points, x);
+    pass->from = side_of_codes(job, codec->unpack);
+    pass->to = side_of_reals(job, real, direct ? 0 : qnt_real_codec_of(real)->from_f32);
+    choose_tile_kernels(job, codec->dequantize[direct ? qnt_real_index(real) : 0], pass->kernel);
     if (blocks)
-        pass.kernel[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, codec->dequantize_blocks);
-    pass.params.beyond_cache = direct && qnt_is_beyond_cache(job->grouping.elements, real);
-    return pass;
+        pass->kernel[QNT_BY_ROW] = qnt_tile_kernel(job->kernels, codec->dequantize_blocks);
+    pass->params.beyond_cache = direct && qnt_is_beyond_cache(job->grouping.elements, real);
 }
 
-qnt_pass qnt_fake_quantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
-                                void *y) {
+void qnt_fake_quantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
+                            const int32_t *zero_points, void *y) {
     const qnt_codec *codec = job->coding.codec;
     const qnt_type real = job->tensor->type;
-    qnt_pass pass = start_pass(job, scales, zero_points, y);
-    pass.from = side_of_reals(job, real, qnt_real_codec_of(real)->to_f32);
-    pass.to = side_of_reals(job, real, qnt_real_codec_of(real)->from_f32);
+    start_pass(pass, job, scales, zero_points, y);
+    pass->from = side_of_reals(job, real, qnt_real_codec_of(real)->to_f32);
+    pass->to = side_of_reals(job, real, qnt_real_codec_of(real)->from_f32);
     if (codec->fake_quantize[QNT_BY_ROW]) {
-        choose_tile_kernels(job, codec->fake_quantize, pass.kernel);
+        choose_tile_kernels(job, codec->fake_quantize, pass->kernel);
     } else {
-        choose_tile_kernels(job, codec->quantize[0], pass.kernel);
-        choose_tile_kernels(job, codec->dequantize[0], pass.then);
+        choose_tile_kernels(job, codec->quantize[0], pass->kernel);
+        choose_tile_kernels(job, codec->dequantize[0], pass->then);
     }
-    return pass;
 }
 
 /* `in` and `out` point at element `begin`. `between` carries codes from one kernel to the next. */
 static void run_pass_kernels(const qnt_pass *pass, const char *in, char *out, size_t begin, size_t end,
                              void *between) {
     QNT_FOR_EACH_PIECE(piece, pass->grouping, begin, end) {
-        qnt_tile tile = pass->params;
-        tile.rows = piece.rows;
-        tile.columns = piece.columns;
-        tile.scales += piece.group;
-        tile.zero_points = tile.zero_points ? tile.zero_points + piece.group : NULL;
+        const qnt_tile *whole = &pass->params;
+        const qnt_tile tile = {.rows = piece.rows,
+                               .columns = piece.columns,
+                               .scales = whole->scales + piece.group,
+                               .zero_points = whole->zero_points ? whole->zero_points + piece.group : NULL,
+                               .rule = whole->rule,
+                               .beyond_cache = whole->beyond_cache};
         const void *source = in + (piece.begin - begin) * pass->from.kernel_bytes;
         void *target = out + (piece.begin - begin) * pass->to.kernel_bytes;
         qnt_tile_fn *then = pass->then[piece.layout];
@@ -123,8 +124,8 @@ void qnt_run_pass_part(const qnt_pass *pass, size_t begin, size_t end) {
 
 static void run_pass_span(void *pass, size_t begin, size_t end) { qnt_run_pass_part(pass, begin, end); }
 
-static void run_pass_spans(qnt_pass pass, const qnt_threads *threads) {
-    qnt_run_spans(threads, pass.grouping->elements, QNT_TASK_ELEMENTS, run_pass_span, &pass);
+static void run_pass_spans(qnt_pass *pass, const qnt_threads *threads) {
+    qnt_run_spans(threads, pass->grouping->elements, QNT_TASK_ELEMENTS, run_pass_span, pass);
 }
 
 QNT_NOINLINE void run_pass_on_pattern(qnt_pass pass, const qnt_grouping *pattern,
@@ -138,13 +139,13 @@ QNT_NOINLINE void run_pass_on_pattern(qnt_pass pass, const qnt_grouping *pattern
     pass.grouping = pattern;
     pass.params.scales = scales;
     pass.params.zero_points = pass.params.zero_points ? zero_points : NULL;
-    run_pass_spans(pass, threads);
+    run_pass_spans(&pass, threads);
 }
 
-void qnt_run_pass(const qnt_pass *pass, const qnt_threads *threads) {
+void qnt_run_pass(qnt_pass *pass, const qnt_threads *threads) {
     qnt_grouping pattern;
     if (qnt_find_pattern(pass->grouping, &pattern))
         run_pass_on_pattern(*pass, &pattern, threads);
     else
-        run_pass_spans(*pass, threads);
+        run_pass_spans(pass, threads);
 }

@@ -28,14 +28,14 @@ typedef struct qnt_pass {
     qnt_tile params; /* of the whole tensor; its shape is not used */
 } qnt_pass;
 
-qnt_pass qnt_quantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
-                           void *codes);
-qnt_pass qnt_dequantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
-                             qnt_type real, void *x);
-qnt_pass qnt_fake_quantize_pass(const qnt_affine_job *job, const float *scales, const int32_t *zero_points,
-                                void *y);
+void qnt_quantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
+                       const int32_t *zero_points, void *codes);
+void qnt_dequantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
+                         const int32_t *zero_points, qnt_type real, void *x);
+void qnt_fake_quantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
+                            const int32_t *zero_points, void *y);
 
-void qnt_run_pass(const qnt_pass *pass, const qnt_threads *threads);
+void qnt_run_pass(qnt_pass *pass, const qnt_threads *threads);
 
 /* `begin` must fall on a whole byte of codes. */
 void qnt_run_pass_part(const qnt_pass *pass, size_t begin, size_t end);

@@ -16,7 +16,8 @@ qnt_status qnt_quantize(const qnt_tensor *x, const qnt_encoding *encoding, const
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, codes));
     if (qnt_is_self_scaled(&job.coding))
         return qnt_run_self_scaled(&job, encoding->type, codes, threads);
-    const qnt_pass pass = qnt_quantize_pass(&job, scales, zero_points, codes);
+    qnt_pass pass;
+    qnt_quantize_pass(&pass, &job, scales, zero_points, codes);
     qnt_run_pass(&pass, threads);
     return QNT_OK;
 }
@@ -31,7 +32,8 @@ qnt_status qnt_dequantize(const qnt_tensor *codes, const qnt_encoding *encoding,
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, x));
     if (qnt_is_self_scaled(&job.coding))
         return qnt_run_self_scaled(&job, type, x, threads);
-    const qnt_pass pass = qnt_dequantize_pass(&job, scales, zero_points, type, x);
+    qnt_pass pass;
+    qnt_dequantize_pass(&pass, &job, scales, zero_points, type, x);
     qnt_run_pass(&pass, threads);
     return QNT_OK;
 }
@@ -43,7 +45,8 @@ qnt_status qnt_fake_quantize(const qnt_tensor *x, const qnt_encoding *encoding, 
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, y));
     if (qnt_is_self_scaled(&job.coding))
         return qnt_run_self_scaled(&job, x->type, y, threads);
-    const qnt_pass pass = qnt_fake_quantize_pass(&job, scales, zero_points, y);
+    qnt_pass pass;
+    qnt_fake_quantize_pass(&pass, &job, scales, zero_points, y);
     qnt_run_pass(&pass, threads);
     return QNT_OK;
 }
