@@ -57,8 +57,28 @@ QNT_INLINE void TIERED(dequantize_rows)(const void *q, void *x, const qnt_tile *
     }
 }
 
+/* Rows shorter than a vector take one each, which runs into the next row. Returns the number of rows done:
+ * the last few have no room for that. */
+QNT_INLINE size_t TIERED(dequantize_tiny_rows)(const void *q, void *x, const qnt_tile *tile, qnt_type code,
+                                               qnt_type real) {
+    const size_t total = tile->rows * tile->columns;
+    size_t row = 0;
+    for (size_t i = 0; i + V_LANES <= total; i += tile->columns, row++)
+        vf32_store_real(x, i, real, V_LANES,
+                        TIERED(dequantize_vector)(q, i, V_LANES, TIERED(row_params)(tile, row), code));
+    return row;
+}
+
 QNT_INLINE void TIERED(dequantize)(const void *q, void *x, qnt_tile tile, qnt_layout layout, qnt_type code,
                                    qnt_type real) {
+    if (layout == QNT_BY_ROW && tile.columns < V_LANES) {
+        const size_t done = TIERED(dequantize_tiny_rows)(q, x, &tile, code, real);
+        q = qnt_source_at(q, done * tile.columns, code);
+        x = qnt_target_at(x, done * tile.columns, real);
+        tile.rows -= done;
+        tile.scales += done;
+        tile.zero_points = tile.zero_points ? tile.zero_points + done : NULL;
+    }
     if (tile.columns < (layout == QNT_BY_ROW && tile.rows > 1 ? 4 * V_LANES : V_LANES)) {
         V_FOR_EACH_IN_TILE(
             &tile, layout, false, i, count, params,
