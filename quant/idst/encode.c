@@ -117,7 +117,7 @@ static qnt_status idst_make_plan(const int8_t *q, size_t rows, size_t cols, cons
 
     QNT_REQUIRE(q, QNT_ERROR_NULL);
     const size_t sparse_size = shape_and_table + sizeof(uint32_t) + 1 + idst_choose_gap_bits(q, plan);
-    const bool countable = (uint64_t)plan->entries <= UINT32_MAX;
+    const bool countable = plan->entries == (uint32_t)plan->entries;
     QNT_REQUIRE(countable || asked.form == QNT_IDST_AUTO, QNT_ERROR_TOO_LARGE);
     if (plan->entries > 0 && countable &&
         (asked.form == QNT_IDST_SPARSE || sparse_size < plan->layout.size)) {

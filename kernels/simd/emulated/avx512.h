@@ -4,7 +4,66 @@
 
 #include "kernels/simd/emulated/avx2.h"
 
-#include <simde/x86/avx512.h>
+/* One by one, because 0.7.2 does not install the header that joins them. */
+#include <simde/x86/avx512/abs.h>
+#include <simde/x86/avx512/add.h>
+#include <simde/x86/avx512/adds.h>
+#include <simde/x86/avx512/and.h>
+#include <simde/x86/avx512/andnot.h>
+#include <simde/x86/avx512/blend.h>
+#include <simde/x86/avx512/broadcast.h>
+#include <simde/x86/avx512/cast.h>
+#include <simde/x86/avx512/cmp.h>
+#include <simde/x86/avx512/cmpeq.h>
+#include <simde/x86/avx512/cmpgt.h>
+#include <simde/x86/avx512/cmplt.h>
+#include <simde/x86/avx512/cvt.h>
+#include <simde/x86/avx512/cvts.h>
+#include <simde/x86/avx512/div.h>
+#include <simde/x86/avx512/extract.h>
+#include <simde/x86/avx512/fmadd.h>
+#include <simde/x86/avx512/insert.h>
+#include <simde/x86/avx512/load.h>
+#include <simde/x86/avx512/loadu.h>
+#include <simde/x86/avx512/madd.h>
+#include <simde/x86/avx512/maddubs.h>
+#include <simde/x86/avx512/max.h>
+#include <simde/x86/avx512/min.h>
+#include <simde/x86/avx512/mov.h>
+#include <simde/x86/avx512/mov_mask.h>
+#include <simde/x86/avx512/movm.h>
+#include <simde/x86/avx512/mul.h>
+#include <simde/x86/avx512/mulhi.h>
+#include <simde/x86/avx512/mullo.h>
+#include <simde/x86/avx512/or.h>
+#include <simde/x86/avx512/packs.h>
+#include <simde/x86/avx512/packus.h>
+#include <simde/x86/avx512/permutex2var.h>
+#include <simde/x86/avx512/permutexvar.h>
+#include <simde/x86/avx512/sad.h>
+#include <simde/x86/avx512/set.h>
+#include <simde/x86/avx512/set1.h>
+#include <simde/x86/avx512/setr.h>
+#include <simde/x86/avx512/setzero.h>
+#include <simde/x86/avx512/shuffle.h>
+#include <simde/x86/avx512/sll.h>
+#include <simde/x86/avx512/slli.h>
+#include <simde/x86/avx512/sllv.h>
+#include <simde/x86/avx512/sra.h>
+#include <simde/x86/avx512/srai.h>
+#include <simde/x86/avx512/srav.h>
+#include <simde/x86/avx512/srl.h>
+#include <simde/x86/avx512/srli.h>
+#include <simde/x86/avx512/srlv.h>
+#include <simde/x86/avx512/store.h>
+#include <simde/x86/avx512/storeu.h>
+#include <simde/x86/avx512/sub.h>
+#include <simde/x86/avx512/subs.h>
+#include <simde/x86/avx512/test.h>
+#include <simde/x86/avx512/types.h>
+#include <simde/x86/avx512/unpackhi.h>
+#include <simde/x86/avx512/unpacklo.h>
+#include <simde/x86/avx512/xor.h>
 
 #undef _mm512_roundscale_ps
 QNT_FILL2(_mm512_roundscale_ps, __m512, f32, __m512, int, (float)qnt_x86_round(a.f32[i], b.i32[0]))
@@ -46,6 +105,8 @@ QNT_FILL1(_mm512_cvtepi32_epi8, __m128i, u8, __m512i, (uint8_t)a.u32[i])
 QNT_FILL1(_mm512_cvtepi32_epi16, __m256i, u16, __m512i, (uint16_t)a.u32[i])
 #undef _mm512_slli_epi32
 QNT_FILL2(_mm512_slli_epi32, __m512i, u32, __m512i, int, a.u32[i] << b.i32[0])
+#undef _mm512_sllv_epi32
+QNT_FILL2(_mm512_sllv_epi32, __m512i, u32, __m512i, __m512i, b.u32[i] < 32 ? a.u32[i] << b.u32[i] : 0)
 #undef _mm512_srli_epi32
 QNT_FILL2(_mm512_srli_epi32, __m512i, u32, __m512i, int, a.u32[i] >> b.i32[0])
 #undef _mm512_srai_epi32
