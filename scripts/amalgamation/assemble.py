@@ -16,9 +16,10 @@ PROLOGUE = """
 #pragma GCC diagnostic ignored "-Wunused-const-variable"
 #endif
 
-/* The inner loops rely on these to be unrolled, aligned and free of register copies. */
+/* As in the Meson build: the inner loops rely on these to be unrolled, aligned and free of copies. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
-#pragma GCC optimize("O3", "rename-registers", "align-loops=32", "fp-contract=off")
+#pragma GCC optimize("O3", "vect-cost-model=dynamic", "rename-registers", "fp-contract=off")
+#pragma GCC optimize("align-functions=64", "align-loops=32")
 #endif
 """
 
