@@ -38,6 +38,17 @@ QNT_INLINE void TIERED(dequantize_row)(const void *q, void *x, const qnt_tile *t
     size_t i = (0 - (uintptr_t)x) / qnt_element_size(real) % V_LANES;
     if (i > 0)
         TIERED(dequantize_at)(q, x, tile, 0, of_row, layout, code, real, false);
+    /* The commonest case gains a few percent from writing its two halves in turns. */
+    if (layout == QNT_BY_ROW && real == QNT_FLOAT32 && qnt_element_size(code) == 1 && !stream) {
+        const size_t turn = 8 * V_LANES, half = (n - i) / (2 * turn) * turn;
+        for (const size_t end = i + half; i != end; i += turn) {
+            for (size_t part = 0; part < turn; part += V_LANES)
+                TIERED(dequantize_at)(q, x, tile, i + part, of_row, layout, code, real, false);
+            for (size_t part = 0; part < turn; part += V_LANES)
+                TIERED(dequantize_at)(q, x, tile, half + i + part, of_row, layout, code, real, false);
+        }
+        i += half;
+    }
     for (; i + 4 * V_LANES <= n; i += 4 * V_LANES) {
         for (size_t part = 0; part < 4; part++)
             TIERED(dequantize_at)(q, x, tile, i + part * V_LANES, of_row, layout, code, real, stream);
