@@ -22,8 +22,10 @@ static const bench_size convolutions[] = {
     {.name = "7x7s2-224-64", .dims = {224, 224, 3, 64, 7, 2, 1}, .large = true},
     {0}};
 
-static const bench_size large_3x3[] = {
-    {.name = "3x3-56-64", .dims = {56, 56, 64, 64, 3, 1, 1}, .large = true}, {0}};
+static const bench_size dense_3x3[] = {
+    {.name = "3x3-14-64", .dims = {14, 14, 64, 64, 3, 1, 1}},
+    {.name = "3x3-56-64", .dims = {56, 56, 64, 64, 3, 1, 1}, .large = true},
+    {0}};
 
 static const layer_variant compact = {.input_type = QNT_UINT8, .output_type = QNT_INT8, .compact = true};
 static const layer_variant to_int32 = {.input_type = QNT_UINT8, .output_type = QNT_INT32};
@@ -37,7 +39,7 @@ static const bench_case cases[] = {
     {"gemm", layer_set_up, &layer_weight_zero_point, "weight-zp", .sizes = small_matrix},
     {"gemm", layer_set_up, NULL, "threads", .sizes = large_matrix, .flags = BENCH_ALL_CORES},
     {"conv", layer_set_up, .sizes = convolutions, .flags = BENCH_HEADLINE},
-    {"conv", layer_set_up, &compact, "compact", .sizes = large_3x3},
+    {"conv", layer_set_up, &compact, "compact", .sizes = dense_3x3},
     {"gemm_epilogue", layer_set_up, &layer_int8, .sizes = shallow_matrix},
     {"gemm_epilogue", layer_set_up, &layer_gemmlowp, "gemmlowp", .sizes = shallow_matrix},
     {"gemm_epilogue", layer_set_up, &float_bias, "float-bias", .sizes = shallow_matrix},

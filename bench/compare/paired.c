@@ -10,13 +10,18 @@
 
 enum { MAX_RUNS = 3 };
 
+/* After this many nanoseconds, a quick comparison follows up only rows that lean towards a change. */
+static const double quick_patience = 12e9;
+
 typedef struct pairing {
     duel *duel;
     evidence *entries;
     verdict *earlier; /* of the run before */
+    bool *resting;    /* in this run, but not in its extension */
     comparison *result;
     bool quick;
     size_t processes; /* started so far */
+    double started;
 } pairing;
 
 static size_t count_rows(const paired_request *request) {
@@ -77,11 +82,19 @@ static void collect(pairing *p) {
     }
 }
 
+static bool is_cheap(const pairing *p, size_t index) {
+    return p->duel->rows[index].cost < 15 * p->duel->nanoseconds;
+}
+
+static bool leans(const compared_row *row, double beyond) {
+    return row->verdict == VERDICT_INCONCLUSIVE && fabs(row->change.middle) > beyond;
+}
+
 /* A costly row is run again only if it leans clearly towards a change. */
 static bool deserves_another_run(const pairing *p, size_t index) {
     const compared_row *row = &p->result->rows[index];
-    const bool cheap = p->duel->rows[index].cost < 15 * p->duel->nanoseconds;
-    return row->verdict == VERDICT_INCONCLUSIVE && (cheap || fabs(row->change.middle) > row->margin);
+    const bool patient = !p->quick || bench_real_time() - p->started < quick_patience;
+    return leans(row, row->margin) || (row->verdict == VERDICT_INCONCLUSIVE && patient && is_cheap(p, index));
 }
 
 /* A change stands once two runs in a row find it. Returns the number of rows that need another run. */
@@ -105,14 +118,7 @@ static size_t settle(pairing *p, bool last) {
     return open;
 }
 
-static bool run_once(pairing *p, size_t run, size_t open, failure *why) {
-    /* The fewer rows are left, the longer each can have. */
-    const double effort = run ? fmax(1, fmin(4, (double)(p->result->count + 16) / (double)(3 * open))) : 1;
-    const size_t needed = evidence_needed(open) + (p->quick ? 0 : 6) + (effort > 1 ? 10 : 0);
-    const size_t processes = needed < EVIDENCE_MAX_PROCESSES ? needed : EVIDENCE_MAX_PROCESSES;
-    p->duel->nanoseconds = (p->quick ? 1e6 : 2.5e6) * effort;
-    char label[64];
-    snprintf(label, sizeof label, "%s %zu rows", run ? "confirming" : "comparing", open);
+static bool add_processes(pairing *p, size_t processes, const char *label, failure *why) {
     for (size_t i = 0; i < processes; i++) {
         progress_show(i, processes, label);
         if (!duel_run(p->duel, why))
@@ -122,6 +128,33 @@ static bool run_once(pairing *p, size_t run, size_t open, failure *why) {
     p->processes += processes;
     evidence_weigh(p->entries, p->result->count, p->result->threshold);
     return true;
+}
+
+/* With few processes, two or three disturbed ones hide a small change. So cheap rows that lean towards one
+ * get more. */
+static bool extend_run(pairing *p, size_t processes, failure *why) {
+    bool any = false;
+    for (size_t i = 0; i < p->result->count; i++) {
+        bool *wanted = &p->duel->rows[i].wanted;
+        p->resting[i] = *wanted && !(is_cheap(p, i) && leans(&p->result->rows[i], p->result->threshold));
+        *wanted &= !p->resting[i];
+        any |= *wanted;
+    }
+    const bool ok = !any || add_processes(p, processes, "looking closer", why);
+    for (size_t i = 0; i < p->result->count; i++)
+        p->duel->rows[i].wanted |= p->resting[i];
+    return ok;
+}
+
+static bool run_once(pairing *p, size_t run, size_t open, failure *why) {
+    /* The fewer rows are left, the longer each can have. */
+    const double effort = run ? fmax(1, fmin(4, (double)(p->result->count + 16) / (double)(3 * open))) : 1;
+    const size_t needed = evidence_needed(open) + (p->quick ? 0 : 6) + (effort > 1 ? 10 : 0);
+    const size_t processes = needed < EVIDENCE_MAX_PROCESSES ? needed : EVIDENCE_MAX_PROCESSES;
+    p->duel->nanoseconds = (p->quick ? 1e6 : 2.5e6) * effort;
+    char label[64];
+    snprintf(label, sizeof label, "%s %zu rows", run ? "confirming" : "comparing", open);
+    return add_processes(p, processes, label, why) && extend_run(p, EVIDENCE_MAX_PROCESSES - processes, why);
 }
 
 static bool run_all(pairing *p, const paired_request *request, failure *why) {
@@ -148,12 +181,15 @@ bool compare_paired(const paired_request *request, comparison *result, failure *
     pairing p = {.duel = duel_create(count),
                  .entries = calloc(count + 1, sizeof *p.entries),
                  .earlier = calloc(count + 1, sizeof *p.earlier),
+                 .resting = calloc(count + 1, sizeof *p.resting),
                  .result = result,
-                 .quick = request->quick};
-    const bool ok =
-        result->rows && p.duel && p.entries && p.earlier ? run_all(&p, request, why) : failed_memory(why);
+                 .quick = request->quick,
+                 .started = bench_real_time()};
+    const bool ok = result->rows && p.duel && p.entries && p.earlier && p.resting ? run_all(&p, request, why)
+                                                                                  : failed_memory(why);
     duel_destroy(p.duel);
     free(p.entries);
     free(p.earlier);
+    free(p.resting);
     return ok;
 }
