@@ -20,10 +20,10 @@ QNT_INLINE TIERED(affine_params) TIERED(column_params)(const qnt_tile *tile, siz
         tile->zero_points ? vi32_load_code(tile->zero_points, column, QNT_INT32, count) : vi32_set(0)};
 }
 
-/* Runs `step` for each vector of a tile: `count` elements from index `i`, whose parameters are `params`.
+/* Runs a step for each vector of a tile: `count` elements from index `i`, whose parameters are `params`.
  * Unless the step works `in_place`, a row with its own parameters ends in a whole vector wherever the tile
  * has room: that runs into the next row, which is written afterwards. */
-#define V_FOR_EACH_IN_TILE(tile, layout, in_place, i, count, params, step)                               \
+#define V_FOR_EACH_IN_TILE(tile, layout, in_place, i, count, params, ...)                                \
     for (size_t row = 0, start = 0, total = (tile)->rows * (tile)->columns; start < total;               \
          row++, start += (tile)->columns) {                                                              \
         const TIERED(affine_params) of_row = TIERED(row_params)(tile, (layout) == QNT_BY_ROW ? row : 0); \
@@ -33,7 +33,7 @@ QNT_INLINE TIERED(affine_params) TIERED(column_params)(const qnt_tile *tile, siz
             const size_t i = start + column;                                                             \
             const TIERED(affine_params) params =                                                         \
                 (layout) == QNT_BY_ROW ? of_row : TIERED(column_params)(tile, column, count);            \
-            step;                                                                                        \
+            __VA_ARGS__;                                                                                 \
         });                                                                                              \
     }
 

@@ -79,19 +79,19 @@ QNT_INLINE void v_read_ahead(const void *p, size_t distance, size_t bytes) {
 #endif
 }
 
-/* Runs `step` for each vector of [begin, end), with `i` its first index and `count` its length. The step is
+/* Runs a step for each vector of [begin, end), with `i` its first index and `count` its length. The step is
  * compiled twice, so that whole vectors do not pay for the tail. */
-#define V_FOR_EACH(i, count, begin, end, step)            \
+#define V_FOR_EACH(i, count, begin, end, ...)             \
     do {                                                  \
         size_t i = (begin);                               \
         const size_t i##_end = (end);                     \
         for (; i + V_LANES <= i##_end; i += V_LANES) {    \
             const size_t count = V_LANES;                 \
-            step;                                         \
+            __VA_ARGS__;                                  \
         }                                                 \
         if (i < i##_end) {                                \
             const size_t count = (i##_end - i) % V_LANES; \
-            step;                                         \
+            __VA_ARGS__;                                  \
         }                                                 \
     } while (0)
 
