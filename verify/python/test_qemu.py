@@ -53,6 +53,11 @@ def test_known_answers_on_arm(run, vectors):
     assert passes(run("scripts/arm", "verify", "--native", "--vectors", f"verify/vectors/{vectors}.json"))
 
 
+def test_emulated_sse4_on_arm(run):
+    """On x86 SIMDe uses real SSE2 for these conversions, so only another host checks its own code."""
+    assert passes(run("scripts/arm", "verify", "--isa", "sse4", "--filter", "params", "--filter", "*_i32"))
+
+
 @pytest.mark.release
 def test_a_first_run_on_arm(run, tmp_path):
     """What scripts/run does there: x86 tiers through SIMDe too, then the benchmarks."""

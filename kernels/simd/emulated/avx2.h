@@ -16,6 +16,8 @@
 QNT_FILL1(_mm_cvtps_epi32, __m128i, i32, __m128, qnt_x86_to_i32(rintf(a.f32[i])))
 #undef _mm_cvttps_epi32
 QNT_FILL1(_mm_cvttps_epi32, __m128i, i32, __m128, qnt_x86_to_i32(truncf(a.f32[i])))
+#undef _mm_cvttpd_epi32
+QNT_FILL1(_mm_cvttpd_epi32, __m128i, i32, __m128d, i < 2 ? qnt_x86_to_i32(trunc(a.f64[i])) : 0)
 #undef _mm_min_ps
 QNT_FILL2(_mm_min_ps, __m128, f32, __m128, __m128, a.f32[i] < b.f32[i] ? a.f32[i] : b.f32[i])
 #undef _mm_max_ps
