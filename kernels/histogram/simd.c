@@ -4,11 +4,8 @@
 
 #ifdef __GNUC__
 #define HISTOGRAM_RARELY(condition) __builtin_expect((condition), 0)
-/* The increments fill the CPU's queues, so it would not ask for the next values in time by itself. */
-#define HISTOGRAM_LOOK_AHEAD(p) __builtin_prefetch((const void *)((uintptr_t)(p) + 1024))
 #else
 #define HISTOGRAM_RARELY(condition) (condition)
-#define HISTOGRAM_LOOK_AHEAD(p) (void)(p)
 #endif
 
 /* The step leaves a zero equal to it, and carries an exponent of all ones into the sign. */
@@ -70,7 +67,8 @@ size_t KERNEL(histogram_f32)(const void *x, size_t n, qnt_bin_window window, uin
         uint64_t *slot = ring + i % QNT_WINDOW_SPARE / 2;
         if (i >= QNT_WINDOW_SPARE)
             TIERED(histogram_increment_all)(window.counts, slot, &next);
-        HISTOGRAM_LOOK_AHEAD(qnt_source_at(x, i, QNT_FLOAT32));
+        /* The increments fill the CPU's queues, so it would not ask for the next values in time by itself. */
+        v_read_ahead(qnt_source_at(x, i, QNT_FLOAT32), 1024, V_BYTES);
         const vf32 values = vf32_load_real(x, i, QNT_FLOAT32, count);
         range = TIERED(lane_range_widen)(
             range, count < V_LANES ? vf32_select(vmask_first(count), values, vf32_set(NAN)) : values);
