@@ -1,7 +1,6 @@
 """One tensor of more than 2^31 elements, where a 32-bit count or index would skip or repeat some."""
 
 import ctypes
-import itertools
 import json
 import mmap
 
@@ -46,19 +45,15 @@ def x(case):
 
 
 @pytest.fixture(params=["best", pytest.param("all", marks=pytest.mark.release)])
-def each_tier(request, build):
+def each_tier(request, library):
     """Yields the library once for the best native tier, or for each."""
-    library = ctypes.CDLL(str(build / "libquantkern.so"))
-    library.qnt_supported_isa.restype = ctypes.c_char_p
-    supported = list(itertools.takewhile(bool, map(library.qnt_supported_isa, itertools.count())))
 
     def tiers():
-        for tier in supported if request.param == "all" else supported[-1:]:
-            assert library.qnt_set_isa(tier) == 0
-            yield tier, library
+        for tier in library.each_tier():
+            if request.param == "all" or tier == library.tiers()[-1]:
+                yield tier, library.raw
 
-    yield tiers()
-    library.qnt_set_isa(None)
+    return tiers()
 
 
 def test_quantize_reaches_every_element(case, x, each_tier):
