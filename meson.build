@@ -21,7 +21,7 @@ library_options = meson.is_subproject() ? ['c_std=c11', 'optimization=3'] : []
 
 subdir('kernels')
 subdir('quant')
-subdir('dispatch')
+library_sources += files('dispatch/cpu.c', 'dispatch/dispatch.c', 'dispatch/platform.c', 'dispatch/tiers.c')
 
 libquantkern = both_libraries('quantkern', library_sources,
   objects: kernel_objects,
@@ -41,6 +41,7 @@ quantkern_dep = declare_dependency(
 )
 meson.override_dependency('quantkern', quantkern_dep)
 subdir('packaging')
+subdir('python/quantkern')
 
 # Everything below is the suite around the library. A project that embeds the library gets none of it.
 cli_option = get_option('cli').disable_auto_if(meson.is_subproject())
@@ -52,6 +53,18 @@ if not (jansson.found() and xxhash.found() and libzip.found() and protobuf_c.fou
   subdir_done()
 endif
 
+# protoc-c is the older name for protoc with the plugin, and all that some systems have.
+protoc_plugin = find_program('protoc-gen-c', required: false)
+protoc = find_program(protoc_plugin.found() ? ['protoc', 'protoc-c'] : ['protoc-c'], required: cli_option)
+if not protoc.found()
+  message('the command is left out: it needs protoc with protoc-gen-c, or protoc-c')
+  subdir_done()
+endif
+
+# Meson remembers a compiler check for good, even once its package is installed or upgraded. An argument that
+# changes makes each reconfiguration look again.
+afresh = '-DCHECKED_AT=' + run_command('date', '+%s', check: true).stdout().strip()
+
 internals_dep = declare_dependency(
   link_with: libquantkern.get_static_lib(),
   include_directories: includes,
@@ -61,15 +74,16 @@ internals_dep = declare_dependency(
 
 subdir('support')
 subdir('formats')
+subdir('models')
 subdir('verify')
 subdir('bench')
 subdir('cli')
 
 quantkern = executable('quantkern', cli_sources,
-  c_args: cli_args,
   dependencies: [verify_dep, bench_dep],
   install: true,
 )
 
-subdir('verify/unit')
-subdir('verify/fuzz')
+subdir('tests/guest')
+subdir('tests/unit')
+subdir('tests/fuzz')

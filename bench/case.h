@@ -1,4 +1,4 @@
-/* What a file in bench/cases/ is written against. docs/benchmarks.md has an example.
+/* What a file in bench/cases/ is written against. bench/cases/select.c is a short example.
  *
  * A case's set-up runs once for each size, tier and library under test, with that tier already chosen. It
  * asks the job for buffers and functions, and returns the call to time. The functions below do not return
@@ -29,11 +29,10 @@ typedef struct bench_size {
 } bench_size;
 
 enum bench_flags {
-    BENCH_HEADLINE = 1,  /* a quick run keeps its large sizes */
-    BENCH_IN_CACHE = 2,  /* of the standard sizes, only 4Ki and 64Ki: for minor variants */
-    BENCH_AWKWARD = 4,   /* runs only under --awkward, on its own sizes if it has any */
-    BENCH_ALL_CORES = 8, /* gets job->threads, runs on the best tier only, and is timed by the wall clock */
-    BENCH_DOT = 16       /* runs on the dot-product tiers although none of its kernels is marked DOT */
+    BENCH_HEADLINE = 1, /* a quick run keeps its large sizes */
+    BENCH_IN_CACHE = 2, /* of the standard sizes, only 4Ki and 64Ki: for minor variants */
+    BENCH_AWKWARD = 4,  /* runs only under --awkward, on its own sizes if it has any */
+    BENCH_ALL_CORES = 8 /* gets job->threads, runs on the best tier only, and is timed by the wall clock */
 };
 
 typedef struct bench_job bench_job;

@@ -13,12 +13,8 @@
 BENCH_FAMILIES(DECLARE_FAMILY)
 const bench_family *const bench_families[] = {BENCH_FAMILIES(LIST_FAMILY) NULL};
 
-enum { MARK_BASE, MARK_DOT };
-#define LIST_KERNEL(family, name, type, mark) {#name, MARK_##mark},
-static const struct {
-    const char *name;
-    int mark;
-} kernels[] = {QNT_KERNELS(LIST_KERNEL){NULL, MARK_BASE}};
+#define LIST_KERNEL(family, name, type) #name,
+static const char *const kernels[] = {QNT_KERNELS(LIST_KERNEL) NULL};
 
 static const bench_size standard_sizes[] = {
     {.name = "4Ki", .dims = {4 * (size_t)BENCH_KI}},
@@ -53,31 +49,15 @@ bool bench_case_covers(const bench_case *source, const char *kernel) {
     return strcmp(source->kernel, kernel) == 0;
 }
 
-static bool is_timed(const char *kernel) {
-    for (const bench_family *const *family = bench_families; *family; family++) {
-        for (size_t i = 0; i < (*family)->count; i++) {
-            const bench_case *source = &(*family)->cases[i];
-            if (!(source->flags & BENCH_AWKWARD) && bench_case_covers(source, kernel))
-                return true;
-        }
+/* The latest of a tier and its ancestors whose code the case runs. */
+static qnt_tier code_tier(const bench_case *source, qnt_tier tier) {
+    qnt_tier latest = qnt_tier_vocabulary(tier);
+    for (size_t i = 0; kernels[i]; i++) {
+        const qnt_tier code = qnt_code_tier(kernels[i], tier);
+        if (code > latest && bench_case_covers(source, kernels[i]))
+            latest = code;
     }
-    return false;
-}
-
-const char *bench_untimed_kernel(size_t index) {
-    for (size_t i = 0; kernels[i].name; i++) {
-        if (!is_timed(kernels[i].name) && index-- == 0)
-            return kernels[i].name;
-    }
-    return NULL;
-}
-
-static bool has_dot_code(const bench_case *source) {
-    for (size_t i = 0; kernels[i].name; i++) {
-        if (kernels[i].mark == MARK_DOT && bench_case_covers(source, kernels[i].name))
-            return true;
-    }
-    return source->flags & BENCH_DOT;
+    return latest;
 }
 
 void bench_row_name(const bench_workload *workload, const char *runner, char name[BENCH_NAME_SIZE]) {
@@ -134,9 +114,8 @@ static qnt_tier_set select_tiers(const bench_selection *selection, const bench_w
         if (selection->filter_count &&
             !bench_name_matches(selection->filters, selection->filter_count, workload->family, name))
             continue;
-        /* A dot-product tier follows its base tier, and mostly runs the same code. */
-        const bool dot_tier = tier == QNT_TIER_avx512vnni || tier == QNT_TIER_neondot;
-        if (dot_tier && (tiers >> (tier - 1) & 1) && !has_dot_code(workload->source))
+        /* The same code is not timed twice. */
+        if (tiers >> code_tier(workload->source, tier) & 1)
             continue;
         tiers = (workload->source->flags & BENCH_ALL_CORES ? 0 : tiers) | 1U << tier;
     }

@@ -13,9 +13,6 @@ extern const bench_family *const bench_families[];
 /* Whether the case claims to time this kernel. */
 bool bench_case_covers(const bench_case *source, const char *kernel);
 
-/* The index-th kernel of the kernel list that no case times, then NULL. */
-const char *bench_untimed_kernel(size_t index);
-
 typedef enum bench_purpose { BENCH_FOR_TIMING, BENCH_FOR_AWKWARD, BENCH_FOR_PAIRING } bench_purpose;
 
 typedef struct bench_selection {

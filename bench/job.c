@@ -50,8 +50,8 @@ void *bench_memory(bench_job *job, size_t bytes) {
 
 void *bench_state(bench_job *job, size_t bytes) { return task_of(job)->state = bench_memory(job, bytes); }
 
-static const bench_buffer *take(bench_task *task, bench_arena *arena, qnt_type type, size_t n,
-                                bench_values *values, bench_data data) {
+static void *take(bench_task *task, bench_arena *arena, qnt_type type, size_t n, bench_values *values,
+                  bench_data data, size_t *traffic) {
     if (values && data == BENCH_VALUES) {
         task->takes_values = true;
         data = task->size->data;
@@ -59,37 +59,31 @@ static const bench_buffer *take(bench_task *task, bench_arena *arena, qnt_type t
     const bench_buffer *buffer = bench_arena_take(arena, type, n, task->size->misaligned, values, data);
     if (!buffer)
         abandon(task, BENCH_BROKEN, "too many buffers, too large a buffer, or a broken block", "");
-    return buffer;
+    if (traffic)
+        *traffic += buffer->bytes;
+    return buffer->data;
 }
 
 const void *bench_input(bench_job *job, qnt_type type, size_t n, bench_data data) {
     bench_task *task = task_of(job);
     if (data != BENCH_BITS && qnt_type_describe(type)->kind != QNT_KIND_REAL)
         abandon(task, BENCH_BROKEN, "only BENCH_BITS can fill ", qnt_type_describe(type)->name);
-    const bench_buffer *buffer = take(task, &task->buffers->inputs, type, n, task->buffers->values, data);
-    job->bytes_read += buffer->bytes;
-    return buffer->data;
+    return take(task, &task->buffers->inputs, type, n, task->buffers->values, data, &job->bytes_read);
 }
 
 void *bench_custom_input(bench_job *job, qnt_type type, size_t n) {
     bench_task *task = task_of(job);
-    const bench_buffer *buffer = take(task, &task->buffers->inputs, type, n, NULL, BENCH_BITS);
-    job->bytes_read += buffer->bytes;
-    return buffer->data;
+    return take(task, &task->buffers->inputs, type, n, NULL, BENCH_BITS, &job->bytes_read);
 }
 
 const float *bench_source_values(bench_job *job, size_t n) {
     bench_task *task = task_of(job);
-    return (const float *)take(task, &task->buffers->sources, QNT_FLOAT32, n, task->buffers->values,
-                               BENCH_VALUES)
-        ->data;
+    return take(task, &task->buffers->sources, QNT_FLOAT32, n, task->buffers->values, BENCH_VALUES, NULL);
 }
 
 void *bench_output(bench_job *job, qnt_type type, size_t n) {
     bench_task *task = task_of(job);
-    const bench_buffer *buffer = take(task, &task->buffers->outputs, type, n, NULL, BENCH_BITS);
-    job->bytes_written += buffer->bytes;
-    return buffer->data;
+    return take(task, &task->buffers->outputs, type, n, NULL, BENCH_BITS, &job->bytes_written);
 }
 
 float bench_magnitude(const bench_job *job) {
@@ -107,7 +101,7 @@ void bench_offer_yardstick(bench_job *job, const float *x, size_t n) {
     const bench_affine_problem problem = {
         .input = {x, QNT_FLOAT32, 2, {1, n}},
         .output_type = QNT_INT8,
-        .output = take(task, &task->buffers->sources, QNT_INT8, n, NULL, BENCH_BITS)->data,
+        .output = take(task, &task->buffers->sources, QNT_INT8, n, NULL, BENCH_BITS, NULL),
         .scales = bench_memory(job, sizeof(float)),
         .zero_points = bench_memory(job, sizeof(int32_t)),
         .groups = 1,

@@ -1,8 +1,11 @@
 bench_option = get_option('bench').disable_auto_if(meson.is_subproject())
-google_benchmark = dependency('benchmark', required: bench_option)
+google_benchmark = dependency('benchmark', version: '>=1.6.1', required: bench_option)
 with_bench = google_benchmark.found() and add_languages('cpp', native: false, required: bench_option)
 if not with_bench
-  bench_dep = formats_dep
+  if bench_option.auto()
+    message('bench and compare are left out: they need C++ and Google Benchmark 1.6.1 or later')
+  endif
+  bench_dep = models_dep
   subdir_done()
 endif
 
@@ -12,18 +15,22 @@ bench_sources = files(
   'cases/calibrate.c',
   'catalog.c',
   'compare/comparison.c',
-  'compare/duel.c',
-  'compare/evidence.c',
+  'compare/files.c',
   'compare/paired.c',
+  'compare/paired_process.c',
+  'compare/significance.c',
   'compare/stored.c',
+  'input.c',
   'job.c',
+  'selection.c',
   'statistics.c',
-  'timing/limit.c',
+  'timing/gbench.cc',
+  'timing/measurement.c',
+  'timing/measurement_peers.c',
+  'timing/measurement_rows.c',
   'timing/peers.c',
-  'timing/race.c',
-  'timing/race_peers.c',
-  'timing/race_rows.c',
-  'timing/shim.cc',
+  'timing/run.c',
+  'timing/schedule.c',
   'values.c',
 )
 subdir('machine')
@@ -37,9 +44,14 @@ foreach family : families
 endforeach
 configure_file(output: 'families.h', configuration: {'BENCH_FAMILIES(X)': timed_families})
 
-bench_dependencies = [formats_dep, google_benchmark, dependency('dl')]
+bench_dependencies = [models_dep, google_benchmark, dependency('dl')]
+# These loops measure the machine, so they must not slow down with a build that has lost its optimisation.
+fixed_loops = static_library('fixed_loops', 'timing/compute.c', 'timing/limit.c',
+  dependencies: internals_dep,
+  override_options: ['optimization=3'],
+)
 bench_dep = declare_dependency(
-  link_with: static_library('bench', bench_sources, dependencies: bench_dependencies),
+  link_with: static_library('bench', bench_sources, link_whole: fixed_loops, dependencies: bench_dependencies),
   dependencies: bench_dependencies,
 )
 

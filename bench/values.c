@@ -1,8 +1,6 @@
 #include "bench/values.h"
 
-#include <float.h>
-#include <math.h>
-#include <string.h>
+#include "base/numbers.h"
 
 /* Generated data repeats after this many elements: far more than a branch predictor learns, and a prime, so
  * that rows differ. */
@@ -64,30 +62,23 @@ static uint16_t half_bits(uint32_t bits) {
     return (uint16_t)(sign | (exponent > 102 ? ((magnitude & 0x7FFFFF) | 0x800000) >> (126 - exponent) : 0));
 }
 
-static void store_real(qnt_type type, float value, bool subnormal, uint8_t *element) {
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
+static void store_real(qnt_type type, float value, bool subnormal, void *buffer, size_t i) {
+    uint32_t bits = qnt_f32_bits(value);
     if (subnormal)
         bits = (bits & 0x807FFFFF) | (type == QNT_FLOAT16 ? 112U << 23 : 0x10000);
-    memcpy(&value, &bits, sizeof bits);
-    if (type == QNT_FLOAT64) {
-        const double wide = value;
-        memcpy(element, &wide, sizeof wide);
-    } else if (type == QNT_FLOAT32) {
-        memcpy(element, &value, sizeof value);
-    } else {
-        const uint16_t narrow = type == QNT_FLOAT16 ? half_bits(bits) : (uint16_t)(bits >> 16);
-        memcpy(element, &narrow, sizeof narrow);
-    }
+    if (type == QNT_FLOAT64)
+        qnt_store_f64(buffer, i, qnt_f32_from_bits(bits));
+    else if (type == QNT_FLOAT32)
+        qnt_store_f32(buffer, i, qnt_f32_from_bits(bits));
+    else
+        qnt_store_u16(buffer, i, type == QNT_FLOAT16 ? half_bits(bits) : (uint16_t)(bits >> 16));
 }
 
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
-
 static size_t fill_bits(size_t stream, uint8_t *buffer, size_t bytes) {
-    const size_t period = smaller(bytes, PERIOD * sizeof(uint64_t));
+    const size_t period = qnt_min_size(bytes, PERIOD * sizeof(uint64_t));
     for (size_t at = 0; at < period; at += sizeof(uint64_t)) {
         const uint64_t bits = bench_random((uint64_t)stream << 32 | at);
-        memcpy(buffer + at, &bits, smaller(sizeof bits, period - at));
+        memcpy(buffer + at, &bits, qnt_min_size(sizeof bits, period - at));
     }
     return period;
 }
@@ -95,10 +86,10 @@ static size_t fill_bits(size_t stream, uint8_t *buffer, size_t bytes) {
 static size_t fill_reals(const bench_values *values, qnt_type type, bench_data data, size_t stream,
                          uint8_t *buffer, size_t bytes) {
     const size_t width = (size_t)qnt_type_describe(type)->bits / 8;
-    const size_t count = smaller(bytes / width, values->given ? values->count : PERIOD);
+    const size_t count = qnt_min_size(bytes / width, values->given ? values->count : PERIOD);
     bench_values_prepare();
     for (size_t i = 0; i < count; i++)
-        store_real(type, real_value(values, data, stream, i), data == BENCH_SUBNORMAL, buffer + i * width);
+        store_real(type, real_value(values, data, stream, i), data == BENCH_SUBNORMAL, buffer, i);
     return count * width;
 }
 
@@ -108,5 +99,5 @@ void bench_values_fill(const bench_values *values, qnt_type type, bench_data dat
     const size_t period = data == BENCH_BITS ? fill_bits(stream, start, bytes)
                                              : fill_reals(values, type, data, stream, start, bytes);
     for (size_t at = period; at < bytes; at += period)
-        memcpy(start + at, start, smaller(period, bytes - at));
+        memcpy(start + at, start, qnt_min_size(period, bytes - at));
 }

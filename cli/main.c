@@ -3,14 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/command_list.h"
 #include "cli/common/command.h"
 #include "quantkern.h"
+#include "support/descriptors.h"
+#include "support/mapping.h"
 #include "support/progress.h"
 
-#define DECLARE(command) extern const cli_command command;
 #define ADDRESS(command) &(command),
-CLI_COMMANDS(DECLARE)
 static const cli_command *const commands[] = {CLI_COMMANDS(ADDRESS) NULL};
 
 static void print_overview(FILE *stream) {
@@ -62,8 +61,14 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    if (!descriptors_reserve_standard())
+        return cli_error("a standard stream is closed, and /dev/null cannot take its place: %s",
+                         strerror(errno));
     const int status = run(argc, argv);
     progress_clear();
+    failure why;
+    if (status != CLI_ERROR && !mappings_stayed_whole(&why))
+        return cli_fail(&why);
     if (fflush(stdout) != 0)
         return cli_error("cannot write to stdout: %s", strerror(errno));
     return ferror(stdout) ? cli_error("cannot write to stdout") : status;

@@ -4,7 +4,7 @@
 #include "quantkern/isa.h"
 
 #define QNT_DECLARE_TABLE(tier) extern const qnt_kernels qnt_table_##tier;
-QNT_NATIVE_TIERS(QNT_DECLARE_TABLE)
+QNT_TIERS(QNT_DECLARE_TABLE)
 
 _Atomic(const qnt_kernels *) qnt_kernels_in_use;
 
@@ -20,8 +20,8 @@ static qnt_tier_set supported_tiers(void) {
 }
 
 const qnt_kernels *qnt_native_kernels(qnt_tier tier) {
-#define QNT_TABLE_ROW(name) [QNT_TIER_##name] = &qnt_table_##name,
-    static const qnt_kernels *const tables[QNT_TIER_COUNT] = {QNT_NATIVE_TIERS(QNT_TABLE_ROW)};
+#define QNT_TABLE_ROW(name) QNT_IF_NATIVE(name, [QNT_TIER_##name] = &qnt_table_##name, )
+    static const qnt_kernels *const tables[QNT_TIER_COUNT] = {QNT_TIERS(QNT_TABLE_ROW)};
     return supported_tiers() >> tier & 1 ? tables[tier] : NULL;
 }
 

@@ -8,7 +8,7 @@
 #include "dispatch/tiers.h"
 #include "quantkern/base.h"
 
-#define QNT_TABLE_FIELD(family, name, type, mark) type *name;
+#define QNT_TABLE_FIELD(family, name, type) type *name;
 typedef struct qnt_kernels {
     qnt_tier tier;
     bool emulated;
@@ -24,7 +24,8 @@ void qnt_use_kernels(const qnt_kernels *kernels);
 extern _Atomic(const qnt_kernels *) qnt_kernels_in_use;
 qnt_status qnt_choose_kernels(const qnt_kernels **kernels);
 
-/* A public function calls this once and hands the table down, so it never mixes tiers. */
+/* A public function that calls another may fetch the table twice, and so mix tiers if qnt_set_isa comes in
+ * between. That does no harm, since all give the same bits. */
 static inline qnt_status qnt_active_kernels(const qnt_kernels **kernels) {
     *kernels = atomic_load_explicit(&qnt_kernels_in_use, memory_order_acquire);
     return *kernels ? QNT_OK : qnt_choose_kernels(kernels);

@@ -1,7 +1,5 @@
-/* The one list of kernels. It feeds dispatch, `list`, `verify` and `bench`.
- *
- * Each family's kernels.h contributes rows of the form X(family, name, function type, mark). The mark is BASE
- * if the dot-product tiers borrow the kernel from avx512 and neon, or DOT if they have their own.
+/* The one list of kernels. It feeds dispatch, `list`, `verify` and `bench`, and Meson and the amalgamator
+ * read the families from it. Each family's kernels.h gives rows of the form X(family, name, function type).
  */
 #ifndef QNT_DISPATCH_KERNEL_LIST_H
 #define QNT_DISPATCH_KERNEL_LIST_H
@@ -13,7 +11,9 @@
 #include "kernels/dequantize/kernels.h"
 #include "kernels/fake_quantize/kernels.h"
 #include "kernels/gemm/kernels.h"
+#include "kernels/ggml/kernels.h"
 #include "kernels/histogram/kernels.h"
+#include "kernels/linear/kernels.h"
 #include "kernels/minifloat/kernels.h"
 #include "kernels/minmax/kernels.h"
 #include "kernels/pack/kernels.h"
@@ -39,21 +39,14 @@
     QNT_REQUANTIZE_KERNELS(X)    \
     QNT_GEMM_KERNELS(X)          \
     QNT_DEPTHWISE_KERNELS(X)     \
+    QNT_LINEAR_KERNELS(X)        \
     QNT_BITSTREAM_KERNELS(X)     \
     QNT_PACK_KERNELS(X)          \
     QNT_MINIFLOAT_KERNELS(X)     \
-    QNT_BLOCKS_KERNELS(X)
+    QNT_BLOCKS_KERNELS(X)        \
+    QNT_GGML_KERNELS(X)
 
-/* The tier whose code a row runs on `tier`. */
-#define QNT_CODE_TIER(mark, tier) QNT_CODE_TIER_##mark(tier)
-#define QNT_CODE_TIER_DOT(tier) tier
-#define QNT_CODE_TIER_BASE(tier) QNT_PASTE(QNT_BASE_OF_, tier)
-#define QNT_BASE_OF_scalar scalar
-#define QNT_BASE_OF_sse4 sse4
-#define QNT_BASE_OF_avx2 avx2
-#define QNT_BASE_OF_avx512 avx512
-#define QNT_BASE_OF_avx512vnni avx512
-#define QNT_BASE_OF_neon neon
-#define QNT_BASE_OF_neondot neon
+/* The single file sets this to 0 for the kernels that it leaves out. */
+#define QNT_INCLUDES(kernel) 1
 
 #endif

@@ -1,4 +1,5 @@
-/* All that the library asks of its host besides memcpy and memset. A bare-metal build replaces platform.c. */
+/* All that the library asks of its host besides memcpy, memset and an Arm CPU's features. A bare-metal build
+ * replaces platform.c. */
 #ifndef QNT_DISPATCH_PLATFORM_H
 #define QNT_DISPATCH_PLATFORM_H
 
@@ -12,7 +13,6 @@ void *qnt_allocate(size_t bytes);
 void qnt_release(void *memory);
 
 const char *qnt_platform_environment(const char *name);
-bool qnt_platform_has_dotprod(void);
 
 /* In place of strcmp, which a bare-metal host lacks. */
 static inline bool qnt_same_text(const char *a, const char *b) {

@@ -1,16 +1,21 @@
 #include "dispatch/tiers.h"
 
+#include "dispatch/cpu.h"
 #include "dispatch/platform.h"
 
-#ifdef QNT_ARCH_X86
-#include <cpuid.h>
-#endif
+#define QNT_KERNEL_NAME(name) #name,
+#define QNT_TIER_ROW(name)                                                                                  \
+    {#name, QNT_PASTE(QNT_TIER_, QNT_CELL(parent, name)), QNT_PASTE(QNT_TIER_, QNT_CELL(vocabulary, name)), \
+     QNT_CELL(features, name), (const char *const[]){QNT_CELL(overrides, name)(QNT_KERNEL_NAME) NULL}},
 
-const char *qnt_tier_name(qnt_tier tier) {
-#define QNT_TIER_NAME_ROW(name) [QNT_TIER_##name] = #name,
-    static const char *const names[] = {QNT_TIER_NAME_ROW(scalar) QNT_VECTOR_TIERS(QNT_TIER_NAME_ROW)};
-    return names[tier];
-}
+static const struct {
+    const char *name;
+    qnt_tier parent, vocabulary;
+    uint32_t features;
+    const char *const *overrides;
+} tier_rows[] = {QNT_TIERS(QNT_TIER_ROW)};
+
+const char *qnt_tier_name(qnt_tier tier) { return tier_rows[tier].name; }
 
 bool qnt_tier_from_name(const char *name, qnt_tier *tier) {
     for (qnt_tier candidate = 0; candidate < QNT_TIER_COUNT; candidate++) {
@@ -22,52 +27,25 @@ bool qnt_tier_from_name(const char *name, qnt_tier *tier) {
     return false;
 }
 
-static bool has_all_bits(uint64_t value, uint64_t bits) { return (value & bits) == bits; }
+qnt_tier qnt_tier_vocabulary(qnt_tier tier) { return tier_rows[tier].vocabulary; }
 
-qnt_tier_set qnt_x86_tiers(qnt_x86_cpuid cpuid, uint64_t (*read_xcr0)(void)) {
-    const uint32_t fma = 1U << 12, sse41 = 1U << 19, osxsave = 1U << 27, avx = 1U << 28, f16c = 1U << 29;
-    const uint32_t avx2 = 1U << 5, avx512_f_dq_bw_vl = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
-    const uint32_t avx512_vnni = 1U << 11;
-    const uint64_t ymm_state = 0x06, zmm_state = 0xE6;
-
-    const uint64_t xcr0 = has_all_bits(cpuid.leaf1_ecx, osxsave) ? read_xcr0() : 0;
-    const bool on_sse4 = has_all_bits(cpuid.leaf1_ecx, sse41);
-    const bool on_avx2 = on_sse4 && has_all_bits(cpuid.leaf1_ecx, avx | fma | f16c) &&
-                         has_all_bits(cpuid.leaf7_ebx, avx2) && has_all_bits(xcr0, ymm_state);
-    const bool on_avx512 =
-        on_avx2 && has_all_bits(cpuid.leaf7_ebx, avx512_f_dq_bw_vl) && has_all_bits(xcr0, zmm_state);
-    const bool on_vnni = on_avx512 && has_all_bits(cpuid.leaf7_ecx, avx512_vnni);
-    return 1U << QNT_TIER_scalar | (qnt_tier_set)on_sse4 << QNT_TIER_sse4 |
-           (qnt_tier_set)on_avx2 << QNT_TIER_avx2 | (qnt_tier_set)on_avx512 << QNT_TIER_avx512 |
-           (qnt_tier_set)on_vnni << QNT_TIER_avx512vnni;
+qnt_tier qnt_code_tier(const char *kernel, qnt_tier tier) {
+    for (; tier != tier_rows[tier].vocabulary; tier = tier_rows[tier].parent) {
+        for (const char *const *own = tier_rows[tier].overrides; *own; own++) {
+            if (qnt_same_text(*own, kernel))
+                return tier;
+        }
+    }
+    return tier;
 }
 
-#if defined(QNT_ARCH_X86)
-
-static uint64_t read_own_xcr0(void) {
-    uint32_t low = 0, high = 0;
-    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
-    return (uint64_t)high << 32 | low;
+qnt_tier_set qnt_tiers_for(uint32_t features) {
+    qnt_tier_set tiers = 1U << QNT_TIER_scalar;
+    for (qnt_tier tier = 0; tier < QNT_TIER_COUNT; tier++) {
+        if (tiers >> tier_rows[tier].parent & 1 && !(tier_rows[tier].features & ~features))
+            tiers |= 1U << tier;
+    }
+    return tiers;
 }
 
-qnt_tier_set qnt_detect_tiers(void) {
-    qnt_x86_cpuid cpuid = {0};
-    unsigned unused = 0;
-    /* A leaf that the CPU lacks leaves its registers 0. */
-    __get_cpuid(1, &unused, &unused, &cpuid.leaf1_ecx, &unused);
-    __get_cpuid_count(7, 0, &unused, &cpuid.leaf7_ebx, &cpuid.leaf7_ecx, &unused);
-    return qnt_x86_tiers(cpuid, read_own_xcr0);
-}
-
-#elif defined(QNT_ARCH_ARM)
-
-qnt_tier_set qnt_detect_tiers(void) {
-    return 1U << QNT_TIER_scalar | 1U << QNT_TIER_neon |
-           (qnt_tier_set)qnt_platform_has_dotprod() << QNT_TIER_neondot;
-}
-
-#else
-
-qnt_tier_set qnt_detect_tiers(void) { return 1U << QNT_TIER_scalar; }
-
-#endif
+qnt_tier_set qnt_detect_tiers(void) { return qnt_tiers_for(qnt_cpu_features()); }

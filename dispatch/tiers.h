@@ -1,47 +1,49 @@
-/* The tiers, and which of them a CPU can run. */
+/* The rows of kernels/tiers.h as values, and the tiers that a CPU can run. */
 #ifndef QNT_DISPATCH_TIERS_H
 #define QNT_DISPATCH_TIERS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "kernels/tiers.h"
+
 #if defined(__GNUC__) && defined(__x86_64__)
 #define QNT_ARCH_X86 1
-#define QNT_NATIVE_TIERS(X) X(scalar) X(sse4) X(avx2) X(avx512) X(avx512vnni)
-#elif defined(__GNUC__) && defined(__aarch64__) && !defined(__AARCH64EB__)
-#define QNT_ARCH_ARM 1
-#define QNT_NATIVE_TIERS(X) X(scalar) X(neon) X(neondot)
+#define QNT_IF_x86(...) __VA_ARGS__
 #else
-#define QNT_NATIVE_TIERS(X) X(scalar)
+#define QNT_IF_x86(...)
 #endif
 
-#define QNT_VECTOR_TIERS(X) X(sse4) X(avx2) X(avx512) X(avx512vnni) X(neon) X(neondot)
+#if defined(__GNUC__) && defined(__aarch64__) && !defined(__AARCH64EB__)
+#define QNT_ARCH_ARM 1
+#define QNT_IF_arm(...) __VA_ARGS__
+#else
+#define QNT_IF_arm(...)
+#endif
 
-/* Of the tiers that one CPU supports, later is faster. */
-typedef enum qnt_tier {
-    QNT_TIER_scalar,
-    QNT_TIER_sse4,
-    QNT_TIER_avx2,
-    QNT_TIER_avx512,
-    QNT_TIER_avx512vnni,
-    QNT_TIER_neon,
-    QNT_TIER_neondot,
-    QNT_TIER_COUNT
-} qnt_tier;
+#define QNT_IF_any(...) __VA_ARGS__
+
+/* Keeps the text only if the tier is of the architecture being compiled for. */
+#define QNT_IF_NATIVE(tier, ...) QNT_PASTE(QNT_IF_, QNT_CELL(arch, tier))(__VA_ARGS__)
+
+#define QNT_TIER_VALUE(name) QNT_TIER_##name,
+typedef enum qnt_tier { QNT_TIERS(QNT_TIER_VALUE) QNT_TIER_COUNT } qnt_tier;
 
 typedef uint32_t qnt_tier_set; /* bit t stands for tier t */
 
 const char *qnt_tier_name(qnt_tier tier);
 bool qnt_tier_from_name(const char *name, qnt_tier *tier);
 
-typedef struct qnt_x86_cpuid {
-    uint32_t leaf1_ecx, leaf7_ebx, leaf7_ecx;
-} qnt_x86_cpuid;
+/* The nearest of a tier and its ancestors that has every kernel. */
+qnt_tier qnt_tier_vocabulary(qnt_tier tier);
 
-/* XGETBV traps unless the OS has set OSXSAVE, so read_xcr0 is called only then. */
-qnt_tier_set qnt_x86_tiers(qnt_x86_cpuid cpuid, uint64_t (*read_xcr0)(void));
+/* The tier whose code runs for this kernel on `tier`. */
+qnt_tier qnt_code_tier(const char *kernel, qnt_tier tier);
 
-/* The tiers that this CPU and operating system can run. */
+/* The tiers that a CPU with these QNT_CPU_ bits can run. */
+qnt_tier_set qnt_tiers_for(uint32_t features);
+
+/* Those that this CPU and operating system can run. */
 qnt_tier_set qnt_detect_tiers(void);
 
 #endif

@@ -42,7 +42,10 @@ def infer(model: Path, batches: list[NDArray[np.float32]]) -> list[NDArray[np.fl
 
 
 def params_from_report(report: dict[str, Any]) -> dict[str, Any]:
-    """The compression parameters, as JSON, that repeat what `quantize-model --calibration --json` chose."""
+    """The compression parameters, as JSON, with the scales that `quantize-model --calibration --json` chose.
+
+    Such a file cannot ask for fences, so it gives the same model only if the report has no `fenced_ops`.
+    """
 
     def activation(tensor: dict[str, Any]) -> dict[str, Any]:
         kept = {key: tensor[key] for key in ("name", "zero_point", "clamp_min", "clamp_max")}

@@ -1,7 +1,8 @@
-"""The two ends of the walk-through in docs/mnn.md.
+"""ResNet-18 for the walk-through in docs/mnn.md.
 
-prepare FOLDER writes ResNet-18 as float.mnn, and photographs to calibrate it with in inputs/.
-check FOLDER runs float.mnn and int8.mnn in MNN on the other photographs, and compares their logits.
+prepare FOLDER writes ResNet-18 as float.mnn, photographs to calibrate it with in inputs/, and others in
+held-out/.
+check FOLDER runs float.mnn and int8.mnn in MNN on those others, and compares their classes.
 """
 
 import argparse
@@ -16,12 +17,12 @@ HELD_OUT = ("chelsea", "rocket", "camera", "brick")
 
 
 def prepare(folder: Path) -> None:
-    (folder / "inputs").mkdir(parents=True, exist_ok=True)
+    for part in "inputs", "held-out":
+        (folder / part).mkdir(parents=True, exist_ok=True)
     onnx.save(resnet18.build_model(), folder / "float.onnx")
     mnn_package.convert(folder / "float.onnx", folder / "float.mnn")
     for name, pixels in resnet18.photographs():
-        if name not in HELD_OUT:
-            np.save(folder / "inputs" / f"{name}.npy", pixels)
+        np.save(folder / ("held-out" if name in HELD_OUT else "inputs") / f"{name}.npy", pixels)
 
 
 def held_out() -> dict[str, resnet18.Floats]:

@@ -1,9 +1,8 @@
-format_sources = []
+format_sources = files('calibration/names.c', 'calibration/table.c', 'imatrix.c', 'results/history.c',
+  'results/results.c')
 format_headers = [] # generated ones
 subdir('tensors')
-subdir('calibration')
 subdir('mnn')
-subdir('results')
 
 formats_dep = declare_dependency(
   link_with: static_library('formats', format_sources, dependencies: [support_dep, libzip, protobuf_c]),

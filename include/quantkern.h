@@ -6,7 +6,8 @@
  * - The caller owns every buffer, and no pointer is kept after the call.
  * - Inputs and outputs must not overlap. Data behind a void pointer may have any alignment.
  * - Any number of threads may call at once, as long as no two write the same output or handle.
- * - Zero-initialise option structs: zero is each field's default, and `reserved` must stay zero.
+ * - Zero-initialise option structs. Zero is the default of each field that is not marked as required, and
+ *   `reserved` must stay zero.
  * - Results are defined for the default floating-point controls (nearest-even, no flush-to-zero).
  */
 #ifndef QUANTKERN_H
@@ -17,6 +18,7 @@
 #include "quantkern/idst.h"
 #include "quantkern/isa.h"
 #include "quantkern/layers.h"
+#include "quantkern/linear.h"
 #include "quantkern/quantize.h"
 #include "quantkern/range.h"
 #include "quantkern/requantize.h"

@@ -1,65 +1,41 @@
-# A family is a folder with scalar.c, simd.c (compiled for each vector tier) and any <tier>.c.
-families = [
-  'convert',
-  'minmax',
-  'params',
-  'quantize',
-  'dequantize',
-  'fake_quantize',
-  'summary',
-  'histogram',
-  'select',
-  'range',
-  'requantize',
-  'gemm',
-  'depthwise',
-  'bitstream',
-  'pack',
-  'minifloat',
-  'blocks',
-]
-
-avx2_flags = ['-mavx2', '-mfma', '-mf16c']
-avx512_flags = avx2_flags + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl']
-tier_flags = {
-  # The baseline that the other tiers are measured against, so the compiler must not vectorise it.
-  'scalar': cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize'),
-  'sse4': ['-msse4.1'],
-  'avx2': avx2_flags,
-  'avx512': avx512_flags,
-  'avx512vnni': avx512_flags + ['-mavx512vnni'],
-  'neon': [],
-  'neondot': ['-march=armv8.2-a+dotprod'],
-}
-dot_tiers = ['avx512vnni', 'neondot']
-native_tiers = ['scalar'] + {
-  'x86_64': ['sse4', 'avx2', 'avx512', 'avx512vnni'],
-  'aarch64': ['neon', 'neondot'],
-}.get(host_machine.cpu_family(), [])
-
-tier_sources = {}
-foreach tier, flags : tier_flags
-  sources = files('../dispatch/table.c')
-  stems = tier == 'scalar' or tier in dot_tiers ? [tier] : ['simd', tier]
-  foreach family : families
-    foreach stem : stems
-      if fs.exists(family / stem + '.c')
-        sources += files(family / stem + '.c')
-      endif
-    endforeach
-  endforeach
-  tier_sources += {tier: sources}
+# A family is a folder with scalar.c, simd.c (compiled for each vocabulary) and any <tier>.c.
+families = []
+foreach line : fs.read('../dispatch/kernel_list.h').split('\n')
+  if line.startswith('    QNT_')
+    families += line.split('_KERNELS')[0].substring(8).to_lower()
+  endif
 endforeach
 
-# Kernels import only memcpy and memset, so that they also run on bare metal.
-library_args = cc.get_supported_arguments('-fno-stack-protector') + ['-U_FORTIFY_SOURCE']
-# Otherwise where a loop falls in a cache line, and so its speed, depends on the link order.
-library_args += cc.get_supported_arguments('-falign-functions=64', '-falign-loops=32')
+arch = {'x86_64': 'x86', 'aarch64': 'arm'}.get(host_machine.cpu_family(), 'any')
+native_tiers = []
+tier_flags = {}
+tier_sources = {}
+foreach line : fs.read('tiers.h').split('\n')
+  if line.startswith('#define QNT_TUNING_FLAGS')
+    tuning_flags = line.split('"')[1].split()
+  elif line.startswith('#define QNT_ROW_')
+    cells = line.substring(16).replace(',', ' ').split()
+    tier = cells[0]
+    parent = cells[1]
+    tier_flags += {tier: (parent == 'scalar' ? [] : tier_flags[parent]) + line.split('"')[1].split()}
+    if cells[2] in ['any', arch]
+      native_tiers += tier
+    endif
+    sources = files('../dispatch/table.c')
+    foreach family : families
+      foreach stem : tier == cells[3] and tier != 'scalar' ? ['simd', tier] : [tier]
+        if fs.exists(family / stem + '.c')
+          sources += files(family / stem + '.c')
+        endif
+      endforeach
+    endforeach
+    tier_sources += {tier: sources}
+  endif
+endforeach
+tier_flags += {'scalar': cc.get_supported_arguments(tier_flags['scalar'])}
 
-# Without this gcc leaves register copies in pipelined loops, up to a fifth of their instructions.
-if cc.get_id() == 'gcc'
-  library_args += '-frename-registers'
-endif
+# Kernels import only memcpy and memset, so that they also run on bare metal.
+library_args = cc.get_supported_arguments('-fno-stack-protector', tuning_flags) + ['-U_FORTIFY_SOURCE']
 
 # gcc spills wide vectors with aligned moves, but cannot align the stack for them on Windows.
 if host_machine.system() == 'windows'

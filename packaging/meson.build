@@ -13,7 +13,7 @@ foreach part : cmake_folder.split('/')
 endforeach
 cmake_values = {
   'VERSION': meson.project_version(),
-  'PREFIX': fs.is_absolute(cmake_folder) ? get_option('prefix') : '${CMAKE_CURRENT_LIST_DIR}/' + '/'.join(up_to_prefix),
+  'PREFIX': fs.is_absolute(cmake_folder) ? get_option('prefix') : '/'.join(up_to_prefix),
   'BINDIR': get_option('bindir'),
   'LIBDIR': get_option('libdir'),
   'INCLUDEDIR': get_option('includedir'),

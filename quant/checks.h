@@ -52,6 +52,19 @@ static inline bool qnt_multiply_sizes(size_t a, size_t b, size_t *product) {
 #endif
 }
 
+/* Replaces a stride of 0 by the dense one, and checks that such a matrix can exist. */
+static inline qnt_status qnt_check_matrix(const void *data, qnt_type type, size_t rows, size_t columns,
+                                          size_t *stride) {
+    if (*stride == 0)
+        *stride = columns;
+    QNT_REQUIRE(*stride >= columns, QNT_ERROR_SHAPE);
+    size_t elements = 0;
+    QNT_REQUIRE(qnt_multiply_sizes(rows, *stride, &elements), QNT_ERROR_TOO_LARGE);
+    QNT_REQUIRE(elements <= PTRDIFF_MAX / qnt_element_size(type), QNT_ERROR_TOO_LARGE);
+    QNT_REQUIRE(data || rows == 0 || columns == 0, QNT_ERROR_NULL);
+    return QNT_OK;
+}
+
 /* Checks that x is a tensor of a real type with its data present, and gives its element count. */
 qnt_status qnt_check_real_tensor(const qnt_tensor *x, size_t *n);
 

@@ -1,9 +1,27 @@
-library_sources = files('parallel.c', 'status.c', 'tensor.c')
-
+library_sources = files(
+  'idst/bitstream.c',
+  'idst/decode.c',
+  'idst/encode.c',
+  'layers/check.c',
+  'layers/create.c',
+  'layers/run.c',
+  'layers/scaling.c',
+  'layers/source.c',
+  'linear/create.c',
+  'linear/run.c',
+  'linear/source.c',
+  'parallel.c',
+  'range/arrays.c',
+  'range/constants.c',
+  'range/shrink.c',
+  'range/values.c',
+  'requantize/job.c',
+  'requantize/params.c',
+  'requantize/requantize.c',
+  'self_test/probes.c',
+  'self_test/self_test.c',
+  'status.c',
+  'tensor.c',
+)
 subdir('affine')
 subdir('calibrate')
-subdir('idst')
-subdir('layers')
-subdir('range')
-subdir('requantize')
-subdir('self_test')

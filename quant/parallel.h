@@ -2,6 +2,7 @@
 #ifndef QNT_QUANT_PARALLEL_H
 #define QNT_QUANT_PARALLEL_H
 
+#include "base/numbers.h"
 #include "quantkern/threads.h"
 
 /* Enough elements to dwarf the cost of handing a task to a thread. A multiple of every packing and block. */
@@ -18,6 +19,19 @@ static inline void qnt_run_tasks(const qnt_threads *threads, size_t count, qnt_t
     }
     for (size_t index = 0; index < count; index++)
         task(job, index, 0);
+}
+
+/* How many tasks to cut a job into that is worth so many: at most four for each worker, to even out their
+ * pace. */
+static inline size_t qnt_task_count(const qnt_threads *threads, double worthwhile) {
+    const size_t workers = qnt_min_size(qnt_worker_count(threads), UINT16_MAX);
+    const size_t most = workers == 1 ? 1 : workers * 4;
+    return worthwhile < 1 ? 1 : worthwhile < (double)most ? (size_t)worthwhile : most;
+}
+
+/* The multiple of `grain` that cuts a length into at most so many parts. */
+static inline size_t qnt_part_length(size_t length, size_t parts, size_t grain) {
+    return qnt_divide_up(qnt_divide_up(length, parts), grain) * grain;
 }
 
 typedef void qnt_span_task(void *job, size_t begin, size_t end);

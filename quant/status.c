@@ -1,4 +1,7 @@
+#include "kernels/tiers.h"
 #include "quantkern/base.h"
+
+#define QNT_LISTED_TIER(name) ", " #name
 
 const char *qnt_version(void) { return QNT_VERSION; }
 
@@ -11,7 +14,8 @@ const char *qnt_status_string(qnt_status status) {
     case QNT_ERROR_AXIS: return "the tensor has no such axis";
     case QNT_ERROR_BLOCK: return "the block length is 0, or the type's blocks do not fill the last axis";
     case QNT_ERROR_COUNT: return "the number of scales or zero points is not the number of groups";
-    case QNT_ERROR_SCALE: return "a scale must be finite, normal and positive";
+    case QNT_ERROR_SCALE:
+        return "a scale is not finite, normal and positive, or a block's does not fit float16";
     case QNT_ERROR_ZERO_POINT: return "a zero point must be a value of the code type";
     case QNT_ERROR_LIMITS: return "the code limits are reversed or outside the code type";
     case QNT_ERROR_RANGE: return "a range must be finite, with its minimum not above its maximum";
@@ -28,11 +32,11 @@ const char *qnt_status_string(qnt_status status) {
     case QNT_ERROR_MISMATCH: return "the two states were configured differently";
     case QNT_ERROR_ORDER_DEPENDENT:
         return "a moving average depends on the order of its batches, so it cannot be merged";
-    case QNT_ERROR_ISA_UNKNOWN:
-        return "unknown tier: the tiers are scalar, sse4, avx2, avx512, avx512vnni, neon and neondot";
+    case QNT_ERROR_ISA_UNKNOWN: return "unknown tier: the tiers are scalar" QNT_VECTOR_TIERS(QNT_LISTED_TIER);
     case QNT_ERROR_ISA_UNSUPPORTED: return "this CPU or operating system cannot run that tier";
     case QNT_ERROR_FLOAT_MODE: return "flush-to-zero or a rounding mode other than nearest is switched on";
     case QNT_ERROR_SELF_TEST: return "a kernel gave wrong bits in this program";
+    case QNT_ERROR_NOT_FINITE: return "a value or an importance weight is NaN or infinite";
     }
     return "unknown status";
 }

@@ -1,40 +1,66 @@
 /* Type descriptions and tensor sizes. */
 #include "quantkern/tensor.h"
 
-#include "dispatch/platform.h"
+#include "kernels/ggml/blocks.h"
 #include "quant/checks.h"
 
+#define QNT_PLAIN_ROW(type, name, kind, bits, min, max) \
+    [type] = {name, QNT_KIND_##kind, bits, min, max, 0, 0, type, QNT_FLOAT32}
+#define QNT_MX_ROW(type, name, element, bits, max) \
+    [type] = {name, QNT_KIND_MICROSCALED, bits, -(max), max, 32, 32 * (bits) / 8, element, QNT_FLOAT32}
+#define QNT_GGML_ROW(type, name, bits, min, max, block) \
+    [type] = {#name, QNT_KIND_SELF_SCALED, bits, min, max, block, sizeof(qnt_block_##name), type, QNT_FLOAT16}
+
 static const qnt_type_info type_infos[] = {
-    [QNT_INT8] = {"int8", QNT_KIND_INTEGER, 8, INT8_MIN, INT8_MAX, 0},
-    [QNT_UINT8] = {"uint8", QNT_KIND_INTEGER, 8, 0, UINT8_MAX, 0},
-    [QNT_INT16] = {"int16", QNT_KIND_INTEGER, 16, INT16_MIN, INT16_MAX, 0},
-    [QNT_UINT16] = {"uint16", QNT_KIND_INTEGER, 16, 0, UINT16_MAX, 0},
-    [QNT_INT32] = {"int32", QNT_KIND_INTEGER, 32, INT32_MIN, INT32_MAX, 0},
-    [QNT_INT4] = {"int4", QNT_KIND_INTEGER, 4, -8, 7, 0},
-    [QNT_UINT4] = {"uint4", QNT_KIND_INTEGER, 4, 0, 15, 0},
-    [QNT_INT2] = {"int2", QNT_KIND_INTEGER, 2, -2, 1, 0},
-    [QNT_UINT2] = {"uint2", QNT_KIND_INTEGER, 2, 0, 3, 0},
-    [QNT_FLOAT32] = {"float32", QNT_KIND_REAL, 32, 0, 0, 0},
-    [QNT_FLOAT16] = {"float16", QNT_KIND_REAL, 16, 0, 0, 0},
-    [QNT_BFLOAT16] = {"bfloat16", QNT_KIND_REAL, 16, 0, 0, 0},
-    [QNT_FLOAT64] = {"float64", QNT_KIND_REAL, 64, 0, 0, 0},
-    [QNT_FLOAT8_E4M3FN] = {"float8_e4m3fn", QNT_KIND_MINIFLOAT, 8, -448, 448, 0},
-    [QNT_FLOAT8_E5M2] = {"float8_e5m2", QNT_KIND_MINIFLOAT, 8, -57344, 57344, 0},
-    [QNT_FLOAT4_E2M1FN] = {"float4_e2m1fn", QNT_KIND_MINIFLOAT, 4, -6, 6, 0},
-    [QNT_MXFP8] = {"mxfp8", QNT_KIND_MICROSCALED, 8, -448, 448, 32},
-    [QNT_MXFP4] = {"mxfp4", QNT_KIND_MICROSCALED, 4, -6, 6, 32},
-    [QNT_Q8_0] = {"q8_0", QNT_KIND_SELF_SCALED, 8, -127, 127, 32},
-    [QNT_Q4_0] = {"q4_0", QNT_KIND_SELF_SCALED, 4, -8, 7, 32},
+    QNT_PLAIN_ROW(QNT_INT8, "int8", INTEGER, 8, INT8_MIN, INT8_MAX),
+    QNT_PLAIN_ROW(QNT_UINT8, "uint8", INTEGER, 8, 0, UINT8_MAX),
+    QNT_PLAIN_ROW(QNT_INT16, "int16", INTEGER, 16, INT16_MIN, INT16_MAX),
+    QNT_PLAIN_ROW(QNT_UINT16, "uint16", INTEGER, 16, 0, UINT16_MAX),
+    QNT_PLAIN_ROW(QNT_INT32, "int32", INTEGER, 32, INT32_MIN, INT32_MAX),
+    QNT_PLAIN_ROW(QNT_INT4, "int4", INTEGER, 4, -8, 7),
+    QNT_PLAIN_ROW(QNT_UINT4, "uint4", INTEGER, 4, 0, 15),
+    QNT_PLAIN_ROW(QNT_INT2, "int2", INTEGER, 2, -2, 1),
+    QNT_PLAIN_ROW(QNT_UINT2, "uint2", INTEGER, 2, 0, 3),
+    QNT_PLAIN_ROW(QNT_FLOAT32, "float32", REAL, 32, 0, 0),
+    QNT_PLAIN_ROW(QNT_FLOAT16, "float16", REAL, 16, 0, 0),
+    QNT_PLAIN_ROW(QNT_BFLOAT16, "bfloat16", REAL, 16, 0, 0),
+    QNT_PLAIN_ROW(QNT_FLOAT64, "float64", REAL, 64, 0, 0),
+    QNT_PLAIN_ROW(QNT_FLOAT8_E4M3FN, "float8_e4m3fn", MINIFLOAT, 8, -448, 448),
+    QNT_PLAIN_ROW(QNT_FLOAT8_E5M2, "float8_e5m2", MINIFLOAT, 8, -57344, 57344),
+    QNT_PLAIN_ROW(QNT_FLOAT4_E2M1FN, "float4_e2m1fn", MINIFLOAT, 4, -6, 6),
+    QNT_MX_ROW(QNT_MXFP8, "mxfp8", QNT_FLOAT8_E4M3FN, 8, 448),
+    QNT_MX_ROW(QNT_MXFP4, "mxfp4", QNT_FLOAT4_E2M1FN, 4, 6),
+    QNT_GGML_ROW(QNT_Q8_0, q8_0, 8, -127, 127, 32),
+    QNT_GGML_ROW(QNT_Q4_0, q4_0, 4, -8, 7, 32),
+    QNT_GGML_ROW(QNT_Q4_1, q4_1, 4, 0, 15, 32),
+    QNT_GGML_ROW(QNT_Q5_0, q5_0, 5, -16, 15, 32),
+    QNT_GGML_ROW(QNT_Q5_1, q5_1, 5, 0, 31, 32),
+    QNT_GGML_ROW(QNT_Q2_K, q2_K, 2, 0, 3, 256),
+    QNT_GGML_ROW(QNT_Q3_K, q3_K, 3, -4, 3, 256),
+    QNT_GGML_ROW(QNT_Q4_K, q4_K, 4, 0, 15, 256),
+    QNT_GGML_ROW(QNT_Q5_K, q5_K, 5, 0, 31, 256),
+    QNT_GGML_ROW(QNT_Q6_K, q6_K, 6, -32, 31, 256),
+    QNT_GGML_ROW(QNT_IQ4_NL, iq4_nl, 4, -127, 113, 32),
+    QNT_GGML_ROW(QNT_IQ4_XS, iq4_xs, 4, -127, 113, 256),
 };
 
 const qnt_type_info *qnt_type_describe(qnt_type type) {
     return (size_t)type < sizeof type_infos / sizeof type_infos[0] ? &type_infos[type] : NULL;
 }
 
+/* By hand, since strcasecmp is not C11 and follows the locale. */
+static int lower_case(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; }
+
+static bool same_in_any_case(const char *a, const char *b) {
+    for (; *a && lower_case(*a) == lower_case(*b); a++, b++) {
+    }
+    return *a == *b;
+}
+
 qnt_status qnt_type_from_name(const char *name, qnt_type *type) {
     QNT_REQUIRE(name && type, QNT_ERROR_NULL);
     for (qnt_type candidate = 0; qnt_type_describe(candidate); candidate++) {
-        if (qnt_same_text(name, type_infos[candidate].name)) {
+        if (same_in_any_case(name, type_infos[candidate].name)) {
             *type = candidate;
             return QNT_OK;
         }
@@ -52,8 +78,8 @@ qnt_status qnt_storage_size(qnt_type type, size_t n, size_t *bytes) {
     QNT_REQUIRE(n <= QNT_MOST_ELEMENTS, QNT_ERROR_TOO_LARGE);
     QNT_REQUIRE(!info->block || n % info->block == 0, QNT_ERROR_BLOCK);
     const size_t bits = (size_t)info->bits;
-    const size_t scale_bytes = info->kind == QNT_KIND_SELF_SCALED ? n / info->block * sizeof(uint16_t) : 0;
-    *bytes = n / 8 * bits + qnt_divide_up(n % 8 * bits, 8) + scale_bytes;
+    *bytes =
+        info->block ? n / info->block * info->block_bytes : n / 8 * bits + qnt_divide_up(n % 8 * bits, 8);
     return QNT_OK;
 }
 

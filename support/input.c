@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/mapping.h"
 #include "support/text.h"
 
 /* An endless stream must end in a message before it has used up the machine's memory. */
@@ -35,14 +36,15 @@ static bool read_stream(input_file *input, int descriptor, failure *why) {
     }
 }
 
-static bool load(input_file *input, int descriptor, failure *why) {
+static bool load(input_file *input, const char *path, int descriptor, failure *why) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return failed_errno(why, "cannot read");
     if (S_ISREG(status.st_mode) && status.st_size > 0) {
-        const void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-        if (bytes != MAP_FAILED) {
-            *input = (input_file){bytes, (size_t)status.st_size, true};
+        input->mapped = mapping_open(path, descriptor, &status);
+        if (input->mapped) {
+            input->bytes = mapping_bytes(input->mapped);
+            input->size = (size_t)status.st_size;
             return true;
         }
         if (errno != ENODEV)
@@ -56,7 +58,7 @@ bool input_open(input_file *input, const char *path, failure *why) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return failed_errno(why, "%s: cannot open", path);
-    const bool loaded = load(input, descriptor, why);
+    const bool loaded = load(input, path, descriptor, why);
     close(descriptor);
     if (loaded)
         return true;
@@ -86,7 +88,7 @@ void input_release(const input_file *input, const void *part, size_t size) {
 
 void input_close(input_file *input) {
     if (input->mapped)
-        munmap((void *)input->bytes, input->size);
+        mapping_close(input->mapped);
     else
         free((void *)input->bytes);
     *input = (input_file){0};

@@ -1,5 +1,6 @@
 /* A whole input file as bytes. Regular files are mapped, so only the parts in use take memory; pipes are
- * read. */
+ * read. Neither holds a descriptor. Reading what a mapped file has lost by shrinking ends the process, with a
+ * message, status 2 and no output left behind. */
 #ifndef QNT_SUPPORT_INPUT_H
 #define QNT_SUPPORT_INPUT_H
 
@@ -8,7 +9,7 @@
 typedef struct input_file {
     const uint8_t *bytes; /* not NULL while open, and not terminated */
     size_t size;
-    bool mapped;
+    struct mapping *mapped; /* NULL if the bytes were read */
 } input_file;
 
 /* A failure names the path. */

@@ -1,34 +1,12 @@
 #include "support/json.h"
 
+#include <iconv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/input.h"
 #include "support/text.h"
-
-typedef struct unicode_form {
-    size_t unit; /* in bytes */
-    bool big_endian;
-} unicode_form;
-
-static uint32_t unit_at(const uint8_t *bytes, unicode_form form) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < form.unit; i++)
-        value = value << 8 | bytes[form.big_endian ? i : form.unit - 1 - i];
-    return value;
-}
-
-/* JSON opens with a byte-order mark or an ASCII character, and only one form reads it as such. */
-static unicode_form detect_form(const uint8_t *bytes, size_t size) {
-    static const unicode_form wide_forms[] = {{4, false}, {4, true}, {2, false}, {2, true}};
-    for (size_t i = 0; i < sizeof wide_forms / sizeof *wide_forms; i++) {
-        const uint32_t first = size >= wide_forms[i].unit ? unit_at(bytes, wide_forms[i]) : 0;
-        if (first == 0xFEFF || (first > 0 && first < 0x80))
-            return wide_forms[i];
-    }
-    return (unicode_form){1, false};
-}
 
 static json_t *parse_utf8(const char *text, size_t size, failure *why) {
     const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
@@ -43,35 +21,43 @@ static json_t *parse_utf8(const char *text, size_t size, failure *why) {
     return value;
 }
 
-/* A lone surrogate or a value past Unicode becomes ill-formed UTF-8, which the parser then locates. */
-static size_t transcode(const uint8_t *bytes, size_t size, unicode_form form, char *text) {
-    size_t length = 0;
-    for (size_t at = 0; at + form.unit <= size; at += form.unit) {
-        uint32_t character = unit_at(bytes + at, form);
-        if (form.unit == 2 && character >> 10 == 0xD800 >> 10 && at + 4 <= size) {
-            const uint32_t low = unit_at(bytes + at + 2, form);
-            if (low >> 10 == 0xDC00 >> 10) {
-                character = 0x10000 + ((character & 0x3FF) << 10 | (low & 0x3FF));
-                at += 2;
-            }
-        }
-        length += utf8_encode(character > 0x10FFFF ? 0xD800 : character, text + length);
+/* JSON opens with a byte-order mark or an ASCII character, so its first bytes name its encoding. */
+static const char *wide_encoding(const uint8_t *bytes, size_t size) {
+    if (size < 4)
+        return NULL;
+    if (bytes[0] == 0 || bytes[0] == 0xFE)
+        return bytes[1] ? "UTF-16BE" : "UTF-32BE";
+    if (bytes[1] == 0 || bytes[1] == 0xFE)
+        return bytes[2] || bytes[3] ? "UTF-16LE" : "UTF-32LE";
+    return NULL;
+}
+
+static json_t *parse_wide(const char *encoding, const void *bytes, size_t size, failure *why) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        failed_errno(why, "this system cannot convert %s; save the file as UTF-8", encoding);
+        return NULL;
     }
-    return length;
+    char *from = (char *)bytes;
+    size_t unread = size;
+    size_t room = 2 * size;
+    char *text = malloc(room);
+    char *end = text;
+    json_t *value = NULL;
+    if (!text)
+        failed_memory(why);
+    else if (iconv(converter, &from, &unread, &end, &room) == (size_t)-1)
+        failed(why, "not valid JSON: byte %zu is not %s", size - unread, encoding);
+    else
+        value = parse_utf8(text, (size_t)(end - text), why);
+    free(text);
+    iconv_close(converter);
+    return value;
 }
 
 json_t *json_parse(const void *bytes, size_t size, failure *why) {
-    const unicode_form form = detect_form(bytes, size);
-    if (form.unit == 1)
-        return parse_utf8(bytes, size, why);
-    char *text = malloc(2 * size);
-    if (!text) {
-        failed_memory(why);
-        return NULL;
-    }
-    json_t *value = parse_utf8(text, transcode(bytes, size, form, text), why);
-    free(text);
-    return value;
+    const char *encoding = wide_encoding(bytes, size);
+    return encoding ? parse_wide(encoding, bytes, size, why) : parse_utf8(bytes, size, why);
 }
 
 json_t *json_read_file(const char *path, failure *why) {
@@ -94,14 +80,6 @@ bool json_write(output_file *output, const json_t *value, failure *why) {
     return ok;
 }
 
-bool json_write_file(const char *path, const json_t *value, failure *why) {
-    output_file *output = output_open(path, why);
-    if (output && json_write(output, value, why))
-        return output_commit(output, why);
-    output_discard(output);
-    return false;
-}
-
 json_t *json_text(const char *text) {
     char *repaired = utf8_repaired(text);
     json_t *value = json_string(repaired);
@@ -110,3 +88,10 @@ json_t *json_text(const char *text) {
 }
 
 json_t *json_finite(double value) { return isfinite(value) ? json_real(value) : json_null(); }
+
+json_t *json_appended(json_t *list, json_t *item) {
+    if (json_array_append_new(list, item) == 0)
+        return list;
+    json_decref(list);
+    return NULL;
+}

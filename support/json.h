@@ -17,8 +17,9 @@ json_t *json_read_file(const char *path, failure *why);
 /* Indented, with a final newline. A NULL value counts as a lack of memory. */
 bool json_write(output_file *output, const json_t *value, failure *why);
 
-/* Open, json_write and commit. */
-bool json_write_file(const char *path, const json_t *value, failure *why);
+/* Takes over both, and returns the list with the item at its end. NULL if either is, or if memory runs out.
+ */
+json_t *json_appended(json_t *list, json_t *item);
 
 /* A string from any bytes: those that are not UTF-8 become U+FFFD. */
 json_t *json_text(const char *text);

@@ -2,112 +2,114 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/descriptors.h"
+#include "support/mapping.h"
+#include "support/paths.h"
+#include "support/staging.h"
+
 struct output_file {
-    char *path;      /* as the user gave it */
-    char *target;    /* with links followed */
-    char *temporary; /* NULL unless such a file exists */
-    bool syncs;
-    FILE *stream;
-    output_file *next;
+    char *path;
+    FILE *stream;    /* NULL while the file holds no descriptor */
+    staging *place;  /* NULL for a device or a pipe, which is written directly */
+    char *temporary; /* NULL while the new file has no name */
+    bool finished, replaces;
+    struct stat old; /* the owner and mode to keep, if it replaces */
+    bool in_order;   /* a pipe or the like, for which output_write_at gathers its bytes in `spool` */
+    int spool;
 };
 
-/* SIGBUS comes when a mapped input shrinks while it is read. */
-static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGBUS, SIGABRT};
-enum { FATAL_SIGNAL_COUNT = sizeof fatal_signals / sizeof *fatal_signals };
-
-/* Changed only while those signals are held back. Pool threads never take them. */
-static output_file *unfinished;
-
-static void remove_unfinished_and_die(int number) {
-    for (const output_file *output = unfinished; output; output = output->next)
-        if (output->temporary)
-            unlink(output->temporary);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void catch_signals(void) {
-    for (size_t i = 0; i < FATAL_SIGNAL_COUNT; i++) {
-        struct sigaction action;
-        /* A signal that is ignored, as under nohup, stays so. */
-        if (sigaction(fatal_signals[i], NULL, &action) != 0 || action.sa_handler != SIG_DFL)
-            continue;
-        action = (struct sigaction){.sa_handler = remove_unfinished_and_die};
-        sigfillset(&action.sa_mask);
-        sigaction(fatal_signals[i], &action, NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit becomes an ordinary write error */
-}
-
-static sigset_t hold_signals(void) {
-    sigset_t held;
-    sigset_t before;
-    sigemptyset(&held);
-    for (size_t i = 0; i < FATAL_SIGNAL_COUNT; i++)
-        sigaddset(&held, fatal_signals[i]);
-    pthread_sigmask(SIG_BLOCK, &held, &before);
-    return before;
-}
-
-static void allow_signals(const sigset_t *before) { pthread_sigmask(SIG_SETMASK, before, NULL); }
+static size_t open_streams;
 
 static bool cannot_write(const output_file *output, failure *why) {
     return failed_errno(why, "%s: cannot write", output->path);
 }
 
-/* The name does not grow from the target's, which may already be as long as names get. */
-static int create_temporary(output_file *output) {
-    static unsigned serial;
-    const char *slash = strrchr(output->target, '/');
-    const int folder_length = slash ? (int)(slash + 1 - output->target) : 0;
-    for (;;) {
-        char *name;
-        if (asprintf(&name, "%.*s.quantkern-%ld-%u.tmp", folder_length, output->target, (long)getpid(),
-                     serial++) < 0)
-            return -1;
-        const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0) {
-            output->temporary = name;
-            return descriptor;
-        }
-        const int cause = errno;
-        free(name);
-        errno = cause;
-        if (cause != EEXIST)
-            return -1;
-    }
+/* ---- Opening ---- */
+
+typedef struct proc_path {
+    char text[32];
+} proc_path;
+
+static proc_path path_of_descriptor(int descriptor) {
+    proc_path path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
 }
 
-static int open_descriptor(output_file *output) {
-    struct stat old;
-    const bool exists = stat(output->path, &old) == 0;
-    if (!exists && (errno != ENOENT || output->path[0] == '\0'))
-        return -1;
-    if (exists && !S_ISREG(old.st_mode))
-        return open(output->path, O_WRONLY | O_CLOEXEC);
-    if (exists && access(output->path, W_OK) != 0)
-        return -1;
-    output->syncs = exists;
-    output->target = exists ? realpath(output->path, NULL) : strdup(output->path);
-    if (!output->target)
-        return -1;
+/* A file without a name goes with the process, however that ends. Not every file system has them. */
+static int create_unnamed(const char *folder, mode_t mode) {
+#ifdef O_TMPFILE
+    const int descriptor = open(*folder ? folder : ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (descriptor < 0 || access(path_of_descriptor(descriptor).text, F_OK) == 0)
+        return descriptor;
+    close(descriptor); /* it could not be named later */
+#else
+    (void)folder, (void)mode;
+#endif
+    return -1;
+}
 
-    const sigset_t before = hold_signals();
-    const int descriptor = create_temporary(output);
-    allow_signals(&before);
-    if (descriptor >= 0 && exists)
-        fchmod(descriptor, old.st_mode & 0777);
+static int create_new_file(output_file *output) {
+    const mode_t mode = output->replaces ? 0600 : 0666;
+    char *folder = path_beside(output->path, "");
+    output->place = folder ? staging_join(folder) : NULL;
+    const int descriptor = output->place ? create_unnamed(folder, mode) : -1;
+    free(folder);
+    if (descriptor >= 0 || !output->place)
+        return descriptor;
+    output->temporary = staging_new_path(output->place);
+    return output->temporary ? open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode) : -1;
+}
+
+static int use_directly(output_file *output, int descriptor) {
+    struct stat status;
+    output->in_order = descriptor >= 0 && fstat(descriptor, &status) == 0 && !S_ISCHR(status.st_mode) &&
+                       !S_ISBLK(status.st_mode);
     return descriptor;
 }
 
+static int open_descriptor(output_file *output) {
+    const int inherited = descriptor_named(output->path);
+    if (inherited >= 0)
+        return use_directly(output, descriptor_take(inherited));
+    struct stat entry;
+    if (lstat(output->path, &entry) != 0)
+        return errno == ENOENT && output->path[0] ? create_new_file(output) : -1;
+    output->replaces = stat(output->path, &output->old) == 0; /* a dangling link has nothing to lose */
+    if (output->replaces && !S_ISREG(output->old.st_mode)) {
+        output->replaces = false;
+        return use_directly(output, open(output->path, O_WRONLY | O_CLOEXEC));
+    }
+    if (S_ISLNK(entry.st_mode)) { /* the link's owner gets a file that is as private as its target */
+        output->old.st_uid = entry.st_uid;
+        output->old.st_mode |= S_IWUSR;
+    } else if (access(output->path, W_OK) != 0) {
+        return -1;
+    }
+    return create_new_file(output);
+}
+
+static bool attach_stream(output_file *output, int descriptor, failure *why) {
+    output->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+    if (output->stream) {
+        open_streams++;
+        return true;
+    }
+    cannot_write(output, why);
+    if (descriptor >= 0)
+        close(descriptor);
+    return false;
+}
+
 output_file *output_open(const char *path, failure *why) {
-    output_file *output = calloc(1, sizeof *output);
+    output_file *output = malloc(sizeof *output);
     char *copy = strdup(path);
     if (!output || !copy) {
         free(output);
@@ -115,74 +117,157 @@ output_file *output_open(const char *path, failure *why) {
         failed_memory(why);
         return NULL;
     }
-    output->path = copy;
-    catch_signals();
-    const sigset_t before = hold_signals();
-    output->next = unfinished;
-    unfinished = output;
-    allow_signals(&before);
-
-    const int descriptor = open_descriptor(output);
-    output->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    if (output->stream)
+    *output = (output_file){.path = copy, .spool = -1};
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit becomes an ordinary write error */
+    if (attach_stream(output, open_descriptor(output), why))
         return output;
-    cannot_write(output, why);
-    if (descriptor >= 0)
-        close(descriptor);
     output_discard(output);
     return NULL;
 }
 
+/* ---- Doing without a descriptor ---- */
+
+static bool close_stream(output_file *output) {
+    const bool closed = fclose(output->stream) == 0;
+    output->stream = NULL;
+    open_streams--;
+    return closed;
+}
+
+static bool flush(output_file *output, failure *why) {
+    if (fflush(output->stream) != 0)
+        return cannot_write(output, why);
+    return !ferror(output->stream) || failed(why, "%s: cannot write all of the file", output->path);
+}
+
+static bool give_name(output_file *output) {
+    if (!output->place || output->temporary)
+        return true;
+    output->temporary = staging_new_path(output->place);
+    return output->temporary && linkat(AT_FDCWD, path_of_descriptor(fileno(output->stream)).text, AT_FDCWD,
+                                       output->temporary, AT_SYMLINK_FOLLOW) == 0;
+}
+
+static int reopen(const output_file *output) { return open(output->temporary, O_WRONLY | O_CLOEXEC); }
+
+/* Descriptors are kept while they are plentiful, because network file systems upload at every close. */
+static bool descriptors_are_scarce(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) != 0 || open_streams > limit.rlim_cur / 4;
+}
+
+/* ---- Writing ---- */
+
 FILE *output_stream(output_file *output) { return output->stream; }
 
+static bool write_failed(const output_file *output, const void *bytes, size_t size, failure *why) {
+    if (errno == EFAULT) /* the bytes are of an input that has shrunk, and reading them reports that */
+        (void)((const volatile char *)bytes)[size - 1];
+    if (errno == ESPIPE)
+        return failed(why, "%s: cannot write this output to a terminal; name a file", output->path);
+    return cannot_write(output, why);
+}
+
 bool output_write(output_file *output, const void *bytes, size_t size, failure *why) {
-    return size == 0 || fwrite(bytes, 1, size, output->stream) == size || cannot_write(output, why);
+    return size == 0 || fwrite(bytes, 1, size, output->stream) == size ||
+           write_failed(output, bytes, size, why);
+}
+
+static int spool_of(output_file *output) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const char *folder = getenv("TMPDIR");
+    char *name;
+    if (output->spool < 0 &&
+        asprintf(&name, "%s/quantkern-XXXXXX", folder && *folder ? folder : "/tmp") >= 0) {
+        output->spool = mkstemp(name);
+        if (output->spool >= 0)
+            unlink(name);
+        free(name);
+    }
+    const int spool = output->spool;
+    pthread_mutex_unlock(&lock);
+    return spool;
+}
+
+static bool write_all_at(int descriptor, uint64_t offset, const char *bytes, size_t size) {
+    for (size_t done = 0; descriptor >= 0 && done < size;) {
+        const ssize_t count = pwrite(descriptor, bytes + done, size - done, (off_t)(offset + done));
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return false;
+    }
+    return descriptor >= 0;
 }
 
 bool output_write_at(output_file *output, uint64_t offset, const void *bytes, size_t size, failure *why) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t count =
-            pwrite(fileno(output->stream), (const char *)bytes + done, size - done, (off_t)(offset + done));
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno == ESPIPE)
-            return failed(why, "%s: cannot write this output to a pipe or a terminal; name a file",
-                          output->path);
-        else if (errno != EINTR)
+    if (output->in_order)
+        return write_all_at(spool_of(output), offset, bytes, size) ||
+               write_failed(output, bytes, size, why) ||
+               failed_in(why, "in TMPDIR, where an output waits for its pipe");
+    const int descriptor = output->stream ? fileno(output->stream) : reopen(output);
+    const bool ok = write_all_at(descriptor, offset, bytes, size) || write_failed(output, bytes, size, why);
+    if (!output->stream && descriptor >= 0 && close(descriptor) != 0 && ok)
+        return cannot_write(output, why);
+    return ok;
+}
+
+bool output_reserve(output_file *output, uint64_t size, failure *why) {
+    if (!output->place || !output->stream)
+        return true;
+#ifdef __linux__
+    /* posix_fallocate would write the whole file where the file system has no such call. */
+    if (fallocate(fileno(output->stream), 0, 0, (off_t)size) != 0 &&
+        (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+        return cannot_write(output, why);
+#else
+    (void)size;
+#endif
+    return !descriptors_are_scarce() ||
+           (flush(output, why) && ((give_name(output) && close_stream(output)) || cannot_write(output, why)));
+}
+
+/* ---- Finishing ---- */
+
+static bool send_spool(output_file *output, failure *why) {
+    char piece[1 << 16];
+    for (ssize_t count; output->spool >= 0 && (count = read(output->spool, piece, sizeof piece)) != 0;) {
+        if (count < 0)
             return cannot_write(output, why);
+        if (!output_write(output, piece, (size_t)count, why))
+            return false;
     }
     return true;
 }
 
-bool output_reserve(output_file *output, uint64_t size, failure *why) {
-#ifdef __linux__
-    /* posix_fallocate would write the whole file where the file system has no such call. */
-    if (output->temporary && fallocate(fileno(output->stream), 0, 0, (off_t)size) != 0 &&
-        (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
-        return cannot_write(output, why);
-#else
-    (void)output, (void)size, (void)why;
-#endif
-    return true;
+static void keep_owner_and_mode(int descriptor, const struct stat *old) {
+    mode_t mode = old->st_mode & 0777;
+    if (fchown(descriptor, old->st_uid, old->st_gid) != 0 && fchown(descriptor, (uid_t)-1, old->st_gid) != 0)
+        mode &= 0707 | (mode & 07) << 3; /* another group gets no more than everyone had */
+    fchmod(descriptor, mode);
 }
 
-void output_skip_sync(output_file *output) { output->syncs = false; }
-
-static bool finish_writing(output_file *output, failure *why) {
-    if (fflush(output->stream) != 0)
+bool output_finish(output_file *output, failure *why) {
+    if (output->finished)
+        return true;
+    if (!(output->stream || attach_stream(output, reopen(output), why)) || !send_spool(output, why) ||
+        !flush(output, why))
+        return false;
+    if (!give_name(output))
         return cannot_write(output, why);
-    if (ferror(output->stream))
-        return failed(why, "%s: cannot write all of the file", output->path);
     /* Only an old file can be lost to a power cut, so only then is the disk waited for. */
-    if (output->syncs && fsync(fileno(output->stream)) != 0 && errno != EINVAL)
-        return cannot_write(output, why);
-    const bool closed = fclose(output->stream) == 0;
-    output->stream = NULL;
-    return closed || cannot_write(output, why);
+    if (output->replaces) {
+        keep_owner_and_mode(fileno(output->stream), &output->old);
+        if (fsync(fileno(output->stream)) != 0 && errno != EINVAL)
+            return cannot_write(output, why);
+    }
+    output->finished = close_stream(output);
+    return output->finished || cannot_write(output, why);
 }
 
 static bool put_in_place(output_file *output, failure *why) {
-    if (output->temporary && rename(output->temporary, output->target) != 0)
+    if (output->temporary && rename(output->temporary, output->path) != 0)
         return cannot_write(output, why);
     free(output->temporary);
     output->temporary = NULL;
@@ -190,9 +275,9 @@ static bool put_in_place(output_file *output, failure *why) {
 }
 
 bool output_commit_all(output_file *const *outputs, size_t count, failure *why) {
-    bool ok = true;
+    bool ok = mappings_stayed_whole(why);
     for (size_t i = 0; ok && i < count; i++)
-        ok = finish_writing(outputs[i], why);
+        ok = output_finish(outputs[i], why);
     const sigset_t before = hold_signals();
     for (size_t i = 0; i < count; i++) {
         ok = ok && put_in_place(outputs[i], why);
@@ -208,17 +293,13 @@ void output_discard(output_file *output) {
     if (!output)
         return;
     if (output->stream)
-        fclose(output->stream);
-    const sigset_t before = hold_signals();
+        close_stream(output);
+    if (output->spool >= 0)
+        close(output->spool);
     if (output->temporary)
         unlink(output->temporary);
-    output_file **link = &unfinished;
-    while (*link != output)
-        link = &(*link)->next;
-    *link = output->next;
-    allow_signals(&before);
+    staging_leave(output->place);
     free(output->temporary);
-    free(output->target);
     free(output->path);
     free(output);
 }

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "support/cgroup.h"
+
 /* Some systems give a thread little more than the 64 KiB that one library call may use. */
 #define STACK_SIZE ((size_t)2 << 20)
 
@@ -74,7 +76,7 @@ static void parallel_for(void *context, size_t count, qnt_task *task, void *job)
     pthread_mutex_unlock(&pool->lock);
 }
 
-size_t pool_cpu_count(void) {
+static size_t allowed_cpus(void) {
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
@@ -82,6 +84,12 @@ size_t pool_cpu_count(void) {
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (size_t)online : 1;
+}
+
+size_t pool_cpu_count(void) {
+    const size_t allowed = allowed_cpus();
+    const size_t quota = cgroup_cpu_limit("");
+    return quota < allowed ? quota : allowed;
 }
 
 /* Signals from outside go to the thread that owns the output files. Faults stay with the thread at fault. */

@@ -6,7 +6,7 @@
 
 #define POOL_MAX_WORKERS 1024
 
-/* The number of CPUs that this process may run on. */
+/* The number of CPUs that this process may run on, or fewer if it has a quota of CPU time. */
 size_t pool_cpu_count(void);
 
 /* `workers` includes the calling thread, which is worker 0; 0 asks for one on each CPU. It cannot fail: if

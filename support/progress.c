@@ -1,6 +1,7 @@
 #include "support/progress.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -9,16 +10,44 @@
 
 #include "support/text.h"
 
-enum { PERCENT_COLUMNS = 5, REDRAW_MILLISECONDS = 100 };
+enum { PERCENT_COLUMNS = 5, REDRAW_MILLISECONDS = 250 };
 
-/* stderr's own lock would guard these too, but ThreadSanitizer does not see it. */
+static pthread_once_t checked = PTHREAD_ONCE_INIT;
+static bool enabled;
+
 static pthread_mutex_t state_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool checked, enabled, showing;
-static int64_t drawn_at;
+static struct {
+    uint64_t done, total;
+    char label[256];
+    int64_t started_at;
+    bool showing, ticking;
+} state;
+
+/* stderr's own lock would guard the state too, but ThreadSanitizer does not see it. */
+static void lock(void) {
+    flockfile(stderr);
+    pthread_mutex_lock(&state_lock);
+}
+
+static void unlock(void) {
+    pthread_mutex_unlock(&state_lock);
+    funlockfile(stderr);
+}
+
+static void before_fork(void) { pthread_mutex_lock(&state_lock); }
+
+static void after_fork(void) { pthread_mutex_unlock(&state_lock); }
+
+static void check_terminal(void) {
+    const char *terminal = getenv("TERM");
+    enabled = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    if (enabled)
+        pthread_atfork(before_fork, after_fork, after_fork);
+}
 
 static bool on_terminal(void) {
-    const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    pthread_once(&checked, check_terminal);
+    return enabled;
 }
 
 static int64_t milliseconds_now(void) {
@@ -33,37 +62,83 @@ static size_t terminal_columns(void) {
 }
 
 /* A line that wraps could not be erased, so the label is cut to fit. */
-static void draw(uint64_t done, uint64_t total, const char *label) {
+static void draw(void) {
+    const int seconds = (int)((milliseconds_now() - state.started_at) / 1000);
+    char elapsed[32] = "";
+    if (seconds > 0)
+        snprintf(elapsed, sizeof elapsed, " (%d:%02d)", seconds / 60, seconds % 60);
     const size_t columns = terminal_columns();
-    char shown[256];
-    snprintf(shown, sizeof shown, "%s", label);
-    for (size_t length = strlen(shown); length > 0 && PERCENT_COLUMNS + text_width(shown) >= columns;)
+    char shown[sizeof state.label];
+    memcpy(shown, state.label, sizeof shown);
+    for (size_t length = strlen(shown);
+         length > 0 && PERCENT_COLUMNS + text_width(shown) + strlen(elapsed) >= columns;)
         shown[--length] = '\0';
-    fprintf(stderr, "\r%3d%% ", done < total ? (int)(100.0 * (double)done / (double)total) : 100);
+    fprintf(stderr, "\r%3d%% ",
+            state.done < state.total ? (int)(100.0 * (double)state.done / (double)state.total) : 100);
     text_print(stderr, shown);
-    fputs("\033[K", stderr);
-    showing = true;
-    drawn_at = milliseconds_now();
+    fprintf(stderr, "%s\033[K", elapsed);
+}
+
+static void *tick(void *unused) {
+    for (bool ticking = true; ticking;) {
+        nanosleep(&(struct timespec){.tv_nsec = REDRAW_MILLISECONDS * 1000000L}, NULL);
+        lock();
+        ticking = state.ticking = state.showing;
+        if (ticking)
+            draw();
+        unlock();
+    }
+    return unused;
+}
+
+/* Signals are for the thread that owns the output files. */
+static bool start_ticking(void) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    pthread_t thread;
+    const bool started = pthread_create(&thread, NULL, tick, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started)
+        pthread_detach(thread);
+    return started;
+}
+
+static void keep_showing(void) {
+    if (!state.started_at)
+        state.started_at = milliseconds_now();
+    if (!state.showing || !state.ticking)
+        draw();
+    state.showing = true;
+    state.ticking = state.ticking || start_ticking();
 }
 
 void progress_show(uint64_t done, uint64_t total, const char *label) {
-    flockfile(stderr);
-    pthread_mutex_lock(&state_lock);
-    if (!checked)
-        enabled = on_terminal();
-    checked = true;
-    if (enabled && (!showing || milliseconds_now() - drawn_at >= REDRAW_MILLISECONDS))
-        draw(done, total, label);
-    pthread_mutex_unlock(&state_lock);
-    funlockfile(stderr);
+    if (!on_terminal())
+        return;
+    lock();
+    state.done = done;
+    state.total = total;
+    snprintf(state.label, sizeof state.label, "%s", label);
+    keep_showing();
+    unlock();
+}
+
+void progress_advance(uint64_t amount) {
+    if (!on_terminal())
+        return;
+    lock();
+    state.done += amount;
+    if (state.total > 0)
+        keep_showing();
+    unlock();
 }
 
 void progress_clear(void) {
-    flockfile(stderr);
-    pthread_mutex_lock(&state_lock);
-    if (showing)
+    lock();
+    if (state.showing)
         fputs("\r\033[K", stderr);
-    showing = false;
-    pthread_mutex_unlock(&state_lock);
-    funlockfile(stderr);
+    state.showing = false;
+    unlock();
 }

@@ -7,20 +7,12 @@
 #define XXH_VECTOR 0
 #include <xxhash.h>
 
-#define DECLARE_CASE(family, name, type, mark) trial_case case_##name;
+#define DECLARE_CASE(family, name, type) trial_case case_##name;
 QNT_KERNELS(DECLARE_CASE)
 
-#define IS_DOT_DOT true
-#define IS_DOT_BASE false
-#define CATALOG_ROW(family, name, type, mark) {#family, #name, case_##name, IS_DOT_##mark},
+#define CATALOG_ROW(family, name, type) {#family, #name, case_##name},
 const catalog_kernel catalog[] = {QNT_KERNELS(CATALOG_ROW)};
 const size_t catalog_size = sizeof catalog / sizeof catalog[0];
-
-qnt_tier catalog_code_tier(const catalog_kernel *kernel, qnt_tier tier) {
-#define BASE_TIER_ROW(name) [QNT_TIER_##name] = QNT_PASTE(QNT_TIER_, QNT_CODE_TIER(BASE, name)),
-    static const qnt_tier base_tiers[QNT_TIER_COUNT] = {QNT_VECTOR_TIERS(BASE_TIER_ROW)};
-    return kernel->has_dot_variant ? tier : base_tiers[tier];
-}
 
 digest_text catalog_digest(const catalog_kernel *kernel, const qnt_kernels *kernels, const trial_arena *arena,
                            trial *t) {
@@ -50,7 +42,9 @@ static const struct {
 #include "verify/digests/dequantize.inc"
 #include "verify/digests/fake_quantize.inc"
 #include "verify/digests/gemm.inc"
+#include "verify/digests/ggml.inc"
 #include "verify/digests/histogram.inc"
+#include "verify/digests/linear.inc"
 #include "verify/digests/minifloat.inc"
 #include "verify/digests/minmax.inc"
 #include "verify/digests/pack.inc"

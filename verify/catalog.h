@@ -7,14 +7,10 @@
 typedef struct catalog_kernel {
     const char *family, *name;
     trial_case *run;
-    bool has_dot_variant;
 } catalog_kernel;
 
 extern const catalog_kernel catalog[];
 extern const size_t catalog_size;
-
-/* The tier whose code runs for this kernel on `tier`. */
-qnt_tier catalog_code_tier(const catalog_kernel *kernel, qnt_tier tier);
 
 typedef struct digest_text {
     char hex[17];

@@ -132,6 +132,12 @@ void input_reals(trial *t, void *data, size_t n, qnt_type type) {
     input_sprinkle_specials(t, data, n, type);
 }
 
+void *input_of_reals(trial *t, const char *name, qnt_type type, size_t n) {
+    void *data = trial_input(t, name, type, n);
+    input_reals(t, data, n, type);
+    return data;
+}
+
 static qnt_code_rule input_rule(trial *t, qnt_type code) {
     qnt_code_rule rule = {lowest_code(code), highest_code(code), false, false};
     const size_t limits = trial_below(t, 6);
@@ -163,16 +169,21 @@ static void input_tile_shape(trial *t, qnt_layout layout, qnt_tile *tile) {
     trial_mention(t, "columns", (double)tile->columns);
 }
 
-qnt_tile input_tile(trial *t, qnt_layout layout, qnt_type code) {
-    qnt_tile tile = {.rule = input_rule(t, code)};
-    input_tile_shape(t, layout, &tile);
-    tile.beyond_cache = trial_one_in(t, 3);
-    const size_t groups = layout == QNT_BY_ROW ? tile.rows : tile.columns;
+size_t input_tile_scales(trial *t, qnt_layout layout, qnt_tile *tile) {
+    const size_t groups = layout == QNT_BY_ROW ? tile->rows : tile->columns;
     const bool extreme = trial_one_in(t, 5);
     float *scales = trial_aligned_input(t, "scales", QNT_FLOAT32, groups);
     for (size_t group = 0; group < groups; group++)
         scales[group] = input_scale(t, extreme);
-    tile.scales = scales;
+    tile->scales = scales;
+    return groups;
+}
+
+qnt_tile input_tile(trial *t, qnt_layout layout, qnt_type code) {
+    qnt_tile tile = {.rule = input_rule(t, code)};
+    input_tile_shape(t, layout, &tile);
+    tile.beyond_cache = trial_one_in(t, 3);
+    const size_t groups = input_tile_scales(t, layout, &tile);
     if (!trial_one_in(t, 4)) {
         int32_t *zero_points = trial_aligned_input(t, "zero_points", QNT_INT32, groups);
         for (size_t group = 0; group < groups; group++)
@@ -181,7 +192,7 @@ qnt_tile input_tile(trial *t, qnt_layout layout, qnt_type code) {
         tile.zero_points = zero_points;
     }
     if (groups == 1) {
-        trial_mention(t, "scale", scales[0]);
+        trial_mention(t, "scale", tile.scales[0]);
         trial_mention(t, "zero_point", qnt_tile_zero_point(&tile, 0));
     }
     return tile;

@@ -31,9 +31,13 @@ void input_sprinkle_specials(trial *t, void *data, size_t n, qnt_type type);
 /* Reals of one kind for each trial: moderate, one-signed, half zeros, tiny or any bits. Sprinkled as above.
  */
 void input_reals(trial *t, void *data, size_t n, qnt_type type);
+void *input_of_reals(trial *t, const char *name, qnt_type type, size_t n); /* a trial_input, so filled */
 
 /* A tile of about t->length elements with a random shape, parameters and rule, for an integer code type. */
 qnt_tile input_tile(trial *t, qnt_layout layout, qnt_type code);
+
+/* Gives a tile a scale for each row or column, and returns how many. */
+size_t input_tile_scales(trial *t, qnt_layout layout, qnt_tile *tile);
 
 /* Reals for that tile: the rounding thresholds in turn with their neighbours, or values across and past the
  * code range. Sprinkled as above. */

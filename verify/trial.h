@@ -87,6 +87,10 @@ static inline int32_t trial_between(trial *t, int32_t least, int32_t greatest) {
     return (int32_t)(least + (int64_t)trial_below(t, (uint64_t)((int64_t)greatest - least + 1)));
 }
 
+/* True in a few dozen trials, in every placement, all of which count towards the digest. A kernel that costs
+ * hundreds of operations an element does its work only in those. */
+static inline bool trial_is_one_of_few(const trial *t) { return t->number % 28 == 0; }
+
 /* For the harness. */
 
 size_t trial_count(void);

@@ -26,8 +26,6 @@
     }
 
 static const bench_case cases[] = {
-    FORMAT("q8_0", QNT_Q8_0, 0),
-    FORMAT("q4_0", QNT_Q4_0, 0),
     FORMAT("mxfp4", QNT_MXFP4, 0),
     FORMAT("mxfp8", QNT_MXFP8, BENCH_IN_CACHE),
     {BENCH_AFFINE_CASE("minmax_blocks_f32", bench_set_up_minmax, QNT_FLOAT32, QNT_INT8, BENCH_BLOCKS_OF(32)),

@@ -4,6 +4,8 @@
 
 #include "bench/catalog.h"
 #include "bench/statistics.h"
+#include "support/failure.h"
+#include "support/globs.h"
 
 typedef enum verdict {
     VERDICT_SLOWER,
@@ -22,20 +24,29 @@ typedef enum verdict {
 typedef struct compared_row {
     char name[BENCH_NAME_SIZE], family[32];
     verdict verdict;
-    bool bits_changed, change_allowed;
-    double old_time, new_time; /* nanoseconds a call */
+    bool bits_changed;
+    bool change_allowed, loss_allowed; /* by the rules */
+    double old_time, new_time;         /* nanoseconds a call */
     /* Logarithms of ratios of times, so that slower and faster are symmetric. */
     interval change;
     double margin; /* the threshold or the noise floor, whichever is larger */
     char note[192];
 } compared_row;
 
+/* What fails a comparison. */
+typedef struct comparison_rules {
+    string_list allow_changed, allow_lost;
+    bool strict;
+} comparison_rules;
+
 typedef struct comparison {
-    compared_row *rows; /* to free */
+    comparison_rules rules; /* an input */
+    compared_row *rows;     /* to free */
     size_t count;
-    double threshold; /* a logarithm too */
+    double threshold; /* an input, and a logarithm too */
     bool side_by_side;
-    char note[512]; /* how the two were compared */
+    bool other_machine; /* which may well lack tiers */
+    char note[512];     /* how the two were compared */
 } comparison;
 
 const char *verdict_name(verdict value);
@@ -47,5 +58,15 @@ verdict judge(interval change, double margin, double tolerance);
 
 /* The smallest slowdown that would have been called one, given the row's noise. */
 double smallest_visible_change(const compared_row *row);
+
+/* Fails if a glob of the rules matches no row. The rows need only their names and families. */
+bool comparison_check_rules(const comparison *result, failure *why);
+
+/* Marks what the rules allow, and tells whether nothing is left that fails. */
+bool comparison_passes(comparison *result);
+
+static inline bool is_lost(const comparison *result, const compared_row *row) {
+    return row->verdict == VERDICT_ONLY_OLD && !result->other_machine;
+}
 
 #endif

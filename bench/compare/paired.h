@@ -3,16 +3,16 @@
 #define QNT_BENCH_COMPARE_PAIRED_H
 
 #include "bench/compare/comparison.h"
-#include "bench/compare/duel.h"
+#include "bench/compare/paired_process.h"
 
 typedef struct paired_request {
-    duel_library old, new;
+    paired_library old, new;
     const bench_workload *workloads;
     size_t count;
     bool quick;
+    bool all_tiers; /* no --isa was given */
 } paired_request;
 
-/* result->threshold is an input. */
 bool compare_paired(const paired_request *request, comparison *result, failure *why);
 
 #endif

@@ -7,8 +7,7 @@
 #include "bench/compare/comparison.h"
 #include "support/failure.h"
 
-/* The documents come from results_parse. Of the selection, only the filters and the tier count.
- * result->threshold is an input. */
+/* The documents come from results_parse. Of the selection, only the filters and the tier count. */
 bool compare_stored(const json_t *old, const json_t *new, const bench_selection *selection,
                     comparison *result, failure *why);
 

@@ -1,19 +1,18 @@
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <xxhash.h>
 
 #include "bench/machine/build.h"
 #include "bench/machine/machine.h"
-#include "bench/timing/shim.h"
+#include "bench/timing/gbench.h"
 #include "formats/results/results.h"
 #include "quantkern.h"
 
-static json_t *describe_caches(const shim_machine *machine) {
+static json_t *describe_caches(const gbench_machine *machine) {
     json_t *caches = json_array();
-    for (const shim_cache *cache = machine->caches; cache < machine->caches + machine->cache_count; cache++)
+    for (const gbench_cache *cache = machine->caches; cache < machine->caches + machine->cache_count; cache++)
         json_array_append_new(caches, json_pack("{ss si si si}", "type", cache->type, "level", cache->level,
                                                 "size", cache->bytes, "num_sharing", cache->sharing));
     return caches;
@@ -27,7 +26,7 @@ static json_t *supported_tiers(void) {
 }
 
 /* Hardware only: machines of one kind share it, and it gives away no host name. */
-static uint64_t fingerprint(const machine_cpu *cpu, const shim_machine *machine) {
+static uint64_t fingerprint(const machine_cpu *cpu, const gbench_machine *machine) {
     char text[256];
     snprintf(text, sizeof text, "%s %s %s %d %d", cpu->architecture, cpu->name, cpu->model, cpu->emulated,
              machine->cpus);
@@ -62,7 +61,7 @@ static json_t *current_date(void) {
 
 json_t *machine_context(void) {
     const machine_cpu cpu = machine_identify_cpu();
-    const shim_machine machine = shim_describe_machine();
+    const gbench_machine machine = gbench_describe_machine();
     const char *commit = machine_commit;
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, fingerprint(&cpu, &machine));

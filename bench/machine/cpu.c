@@ -1,6 +1,5 @@
 /* The CPU's name and features, asked of the CPU itself: under an emulator, /proc describes the host. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 

@@ -5,7 +5,7 @@
 
 #include "bench/machine/build.h"
 #include "bench/machine/machine.h"
-#include "bench/timing/shim.h"
+#include "bench/timing/gbench.h"
 
 /* The first line of a file in /proc, or "". */
 static void read_line(const char *path, char *line, int size) {
@@ -45,7 +45,7 @@ json_t *machine_warnings(void) {
     if (others >= 0.5)
         json_array_append_new(warnings,
                               json_sprintf("load: about %.0f other task(s) are running", others + 0.01));
-    if (shim_describe_machine().frequency_scaling)
+    if (gbench_describe_machine().frequency_scaling)
         json_array_append_new(warnings,
                               json_string("frequency scaling is on: the CPU governor is not 'performance'"));
 #ifndef __OPTIMIZE__

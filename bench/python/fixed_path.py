@@ -1,16 +1,12 @@
 """Prints how far the fixed-point path of qnt_range_requantize is from the float one.
 
-python bench/python/fixed_path.py [BUILD_FOLDER]
+PYTHONPATH=build/python python bench/python/fixed_path.py
 """
-
-import sys
-from pathlib import Path
 
 import numpy as np
 
-from bindings.core import Type
-from bindings.library import Library
-from bindings.ranges import CodeRange, RangePath
+import c_api
+from c_api import CodeRange, RangePath, type_number
 
 SAMPLES = 1 << 20
 RANGES = [
@@ -24,25 +20,27 @@ RANGES = [
 ]
 
 
-def differences(library: Library, wide: CodeRange, narrow: CodeRange) -> tuple[float, int]:
+def differences(wide: CodeRange, narrow: CodeRange) -> tuple[float, int]:
     """The share of codes that differ and the greatest difference, for values spread evenly over `narrow`."""
     x = np.linspace(narrow.min, narrow.max, SAMPLES, dtype=np.float32)
     codes, results = np.zeros(SAMPLES, np.int32), np.zeros((len(RangePath), SAMPLES), np.uint8)
-    library.call("qnt_range_quantize", x, codes, SAMPLES, wide, None)
+    c_api.call("qnt_range_quantize", x, codes, SAMPLES, wide, None)
     for path in RangePath:
-        library.call("qnt_range_requantize", codes, results[path], SAMPLES, wide, narrow, path, None)
+        c_api.call("qnt_range_requantize", codes, results[path], SAMPLES, wide, narrow, path, None)
     distance = np.abs(results[RangePath.FIXED].astype(np.int16) - results[RangePath.FLOAT])
     return int(np.count_nonzero(distance)) / SAMPLES, int(distance.max())
 
 
-def table(library: Library) -> str:
+def table() -> str:
     lines = ["| int32 range | uint8 range | Codes that differ | By at most |", "|---|---|---:|---:|"]
     for wide, narrow in RANGES:
-        share, greatest = differences(library, CodeRange(Type.INT32, *wide), CodeRange(Type.UINT8, *narrow))
+        share, greatest = differences(
+            CodeRange(type_number("int32"), *wide), CodeRange(type_number("uint8"), *narrow)
+        )
         ends = [f"{low:,.0f} to {high:,.0f}" for low, high in (wide, narrow)]
         lines.append(f"| {ends[0]} | {ends[1]} | {share:.2%} | {greatest} |")
     return "\n".join(lines)
 
 
 if __name__ == "__main__":
-    print(table(Library(Path(sys.argv[1] if len(sys.argv) > 1 else "build"))))
+    print(table())

@@ -2,8 +2,10 @@
 
 import io
 import math
+import runpy
 import warnings
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import matplotlib as mpl
 from matplotlib.artist import Artist
@@ -17,7 +19,7 @@ GAP = "\N{NO-BREAK SPACE}"
 LIMIT = "memory limit"
 # Okabe and Ito's palette, which most colour-blind readers can tell apart.
 PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777"]
-TIERS = {"avx2": 0, "neon": 0, "sse4": 1, "avx512": 2, "neondot": 2, "avx512vnni": 3, "scalar": 6}
+TIERS = runpy.run_path(str(Path(__file__).resolve().parents[2] / "scripts/lib/tiers.py"))["TIERS"]
 
 Series = Mapping[str, Sequence[float | None]]
 
@@ -43,7 +45,11 @@ def shorten(name: str, length: int) -> str:
 
 
 def colour(name: str, index: int) -> str:
-    return PALETTE[TIERS.get(name, index) % len(PALETTE)]
+    """A tier has the same colour in every chart, and scalar is grey."""
+    if name in TIERS:
+        siblings = [tier.name for tier in TIERS.values() if tier.arch == TIERS[name].arch]
+        index = -1 if name == "scalar" else siblings.index(name)
+    return PALETTE[index % len(PALETTE)]
 
 
 class Chart:

@@ -138,7 +138,7 @@ static int print_peers(const json_t *rows) {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         if (!json_object_get(json_array_get(rows, i), "peer"))
             continue;
-        if (!table.size) {
+        if (!table.stream) {
             putchar('\n');
             table_headings(&table, "kernel|size|tier|speed|peer|speed|ours/peer|peer's outputs that differ");
         }
@@ -154,7 +154,7 @@ static int print_losses(const json_t *rows) {
         const double speedup = results_number(row, "speedup");
         if (!speedup || speedup >= 0.995)
             continue;
-        if (!table.size) {
+        if (!table.stream) {
             putchar('\n');
             table_headings(&table, "slower than scalar|x scalar|ns a call");
         }

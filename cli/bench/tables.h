@@ -4,6 +4,8 @@
 
 #include <jansson.h>
 
+#define FILTER_HELP "only a family, a kernel, or rows such as 'quantize_*/avx2/64Ki'; can be repeated"
+
 void print_machine(const json_t *context);
 
 /* The tiers' speeds, then the peers', then the rows that lose to scalar. Returns an exit status. */

@@ -30,7 +30,8 @@ static bool has_interval(const compared_row *row) { return row->verdict < VERDIC
 static row_cells cells_of(const compared_row *row) {
     row_cells cells = {0};
     const size_t size = sizeof cells.text[0];
-    const char *bits = !row->bits_changed    ? ""
+    const char *bits = row->loss_allowed     ? ", allowed"
+                       : !row->bits_changed  ? ""
                        : row->change_allowed ? ", bits changed (allowed)"
                                              : ", BITS CHANGED";
     snprintf(cells.text[NAME], size, "%s", row->name);
@@ -73,11 +74,16 @@ static void print_summary(const comparison *result) {
     printf("%zu with changed bits", count_changed_bits(result, false));
     if (count_changed_bits(result, true))
         printf(" (and %zu allowed)", count_changed_bits(result, true));
+    size_t lost = 0;
+    for (size_t i = 0; i < result->count; i++)
+        lost += is_lost(result, &result->rows[i]) && !result->rows[i].loss_allowed;
+    if (lost)
+        printf(". NEW has lost %zu; if that is meant, give --allow-lost or --filter", lost);
 }
 
-static bool is_notable(const compared_row *row) {
-    return row->bits_changed || row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_FASTER ||
-           row->verdict == VERDICT_BROKEN;
+static bool is_notable(const comparison *result, const compared_row *row) {
+    return row->bits_changed || (is_lost(result, row) && !row->loss_allowed) ||
+           row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_FASTER || row->verdict == VERDICT_BROKEN;
 }
 
 static bool has_column(const comparison *result, size_t column) {
@@ -98,7 +104,7 @@ static void add_cells(text_table *table, const comparison *result, const row_cel
 static void add_rows(text_table *table, const comparison *result, bool notable) {
     for (size_t i = 0; i < result->count; i++) {
         const row_cells cells = cells_of(&result->rows[i]);
-        if (is_notable(&result->rows[i]) == notable)
+        if (is_notable(result, &result->rows[i]) == notable)
             add_cells(table, result, &cells);
     }
 }
@@ -148,7 +154,8 @@ static void print_markdown_row(const comparison *result, const row_cells *cells)
 /* A comment on a pull request holds 65,536 characters, so in a long run the unchanged rows are only counted.
  */
 static bool belongs_in_markdown(const comparison *result, const compared_row *row, bool notable) {
-    return is_notable(row) == notable && (notable || row->verdict != VERDICT_SAME || result->count <= 200);
+    return is_notable(result, row) == notable &&
+           (notable || row->verdict != VERDICT_SAME || result->count <= 200);
 }
 
 static void print_markdown_table(const comparison *result, bool notable) {
@@ -183,9 +190,10 @@ int print_verdict_markdown(const comparison *result) {
 }
 
 static json_t *row_as_json(const compared_row *row) {
-    json_t *object = json_pack("{so so ss sb sb}", "name", json_text(row->name), "family",
-                               json_text(row->family), "verdict", verdict_name(row->verdict), "bits_changed",
-                               row->bits_changed, "change_allowed", row->change_allowed);
+    json_t *object =
+        json_pack("{so so ss sb sb sb}", "name", json_text(row->name), "family", json_text(row->family),
+                  "verdict", verdict_name(row->verdict), "bits_changed", row->bits_changed, "change_allowed",
+                  row->change_allowed, "loss_allowed", row->loss_allowed);
     if (has_ratio(row))
         json_object_update_new(object, json_pack("{sf sf sf}", "old_ns", row->old_time, "new_ns",
                                                  row->new_time, "ratio", exp(row->change.middle)));

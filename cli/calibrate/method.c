@@ -43,29 +43,46 @@ bool method_options_given(const method_options *options) {
            options->given.alpha != 0 || options->given.bins != 0;
 }
 
-qnt_calibration method_options_resolve(const method_options *options) {
-    qnt_calibration calibration = options->given;
+/* Settles the method. Gives the name of an option that belongs to another, or NULL. */
+static const char *choose_method(const method_options *options, qnt_method *method) {
     const struct {
         const char *name;
         bool given;
         qnt_method method;
     } parameters[] = {
-        {"--percentile", calibration.percentile != 0, QNT_METHOD_PERCENTILE},
+        {"--percentile", options->given.percentile != 0, QNT_METHOD_PERCENTILE},
         {"--rule", options->has_rule, QNT_METHOD_PERCENTILE},
-        {"--alpha", calibration.alpha != 0, QNT_METHOD_MOVING_AVERAGE},
-        {"--bins", calibration.bins != 0, QNT_METHOD_ENTROPY},
+        {"--alpha", options->given.alpha != 0, QNT_METHOD_MOVING_AVERAGE},
+        {"--bins", options->given.bins != 0, QNT_METHOD_ENTROPY},
     };
     bool chosen = options->has_method;
+    *method = options->given.method;
     for (size_t i = 0; i < sizeof parameters / sizeof *parameters; i++) {
         if (!parameters[i].given)
             continue;
-        if (!chosen)
-            calibration.method = parameters[i].method;
-        else if (calibration.method != parameters[i].method)
-            cli_warn("%s has no effect on the method %s", parameters[i].name,
-                     calibration_method_names[calibration.method]);
+        if (chosen && *method != parameters[i].method)
+            return parameters[i].name;
+        *method = parameters[i].method;
         chosen = true;
     }
+    return NULL;
+}
+
+bool method_options_check(const method_options *options, qnt_type type, failure *why) {
+    qnt_method method;
+    const char *idle = choose_method(options, &method);
+    if (idle)
+        return failed(why, "%s has no effect on the method %s", idle, calibration_method_names[method]);
+    const qnt_type_info *info = qnt_type_describe(type);
+    const unsigned long long codes = 1ULL << (info->bits - 1);
+    return options->given.bins == 0 || options->given.bins > codes ||
+           failed(why, "--bins %u leaves nothing to search: %s needs more than %llu", options->given.bins,
+                  info->name, codes);
+}
+
+qnt_calibration method_options_resolve(const method_options *options) {
+    qnt_calibration calibration = options->given;
+    choose_method(options, &calibration.method);
     if (calibration.percentile == 0)
         calibration.percentile = QNT_USUAL_PERCENTILE;
     if (calibration.alpha == 0)

@@ -29,8 +29,11 @@ cli_parser parse_method, parse_percentile, parse_rule, parse_alpha, parse_bins; 
 /* Whether any of those options was given. */
 bool method_options_given(const method_options *options);
 
+/* Refuses options that would do nothing with this method and type of codes. */
+bool method_options_check(const method_options *options, qnt_type type, failure *why);
+
 /* A valid calibration per tensor, with defaults filled in. Without --method, another of the options implies
- * its method. Warns of options that the method does not use, so call it once. */
+ * its method. */
 qnt_calibration method_options_resolve(const method_options *options);
 
 #endif

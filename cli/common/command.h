@@ -1,4 +1,4 @@
-/* What every subcommand shares. A subcommand looks like this, and its folder's meson.build adds its files to
+/* What every subcommand shares. A subcommand looks like this, and cli/meson.build adds its files to
  * cli_sources and 'greet' to cli_commands:
  *
  *     static int run(int argc, char **argv) {
@@ -16,6 +16,7 @@
 
 #include <jansson.h>
 
+#include "cli/command_list.h"
 #include "support/failure.h"
 
 enum { CLI_OK = 0, CLI_CHECK_FAILED = 1, CLI_ERROR = 2 };
@@ -29,6 +30,9 @@ typedef struct cli_command {
     size_t min_operands, max_operands;
     int (*run)(int argc, char **argv); /* argv[0] is the name; returns the exit status */
 } cli_command;
+
+#define CLI_DECLARE(command) extern const cli_command command;
+CLI_COMMANDS(CLI_DECLARE)
 
 /* These print one terminal-safe line on stderr. Those that return a status return CLI_ERROR. */
 int cli_fail(const failure *why);

@@ -35,12 +35,10 @@ bool cli_parse(const cli_command *command, const cli_option *options, int argc, 
 cli_parser parse_flag;    /* bool */
 cli_parser parse_text;    /* const char * */
 cli_parser parse_list;    /* string_list, added to each time; the caller frees it */
-cli_parser parse_int32;   /* int32_t */
 cli_parser parse_uint64;  /* uint64_t, in decimal or with 0x */
 cli_parser parse_count;   /* size_t, at least 1 */
 cli_parser parse_threads; /* size_t, from 1 to POOL_MAX_WORKERS */
 cli_parser parse_double;  /* double, finite */
-cli_parser parse_float;   /* float, finite */
 cli_parser parse_choice;  /* cli_choice */
 
 typedef struct cli_choice {
@@ -53,5 +51,11 @@ bool parse_integer_between(const char *text, int64_t min, int64_t max, int64_t *
 
 /* Likewise: a real type, or else a type of codes. */
 bool parse_type_of_kind(const char *text, bool real, qnt_type *type, failure *why);
+
+/* `before`, then the names of those types. */
+typedef struct option_text {
+    char text[512];
+} option_text;
+option_text list_types(const char *before, bool real);
 
 #endif

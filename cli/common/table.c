@@ -12,37 +12,19 @@
 /* A longer cell pushes its own row to the right, and leaves the other rows alone. */
 enum { WIDEST_COLUMN = 100, COLUMN_GAP = 2 };
 
-static bool reserve(text_table *table, size_t more) {
-    if (table->capacity - table->size >= more)
-        return true;
-    const size_t capacity = 2 * table->capacity + more;
-    char *cells = realloc(table->cells, capacity);
-    if (!cells) {
-        table->out_of_memory = true;
-        return false;
-    }
-    table->cells = cells;
-    table->capacity = capacity;
-    return true;
-}
-
 text_table table_start(const char *alignment) {
     assert(strlen(alignment) <= TABLE_MAX_COLUMNS);
     return (text_table){.alignment = alignment};
 }
 
 void table_cell(text_table *table, const char *format, ...) {
-    for (size_t needed = WIDEST_COLUMN; reserve(table, needed);) {
-        const size_t room = table->capacity - table->size;
-        va_list arguments;
-        va_start(arguments, format);
-        needed = (size_t)vsnprintf(table->cells + table->size, room, format, arguments) + 1;
-        va_end(arguments);
-        if (needed <= room) {
-            table->size += needed;
-            return;
-        }
-    }
+    if (!table->stream && !table->out_of_memory)
+        table->stream = open_memstream(&table->cells, &table->size);
+    va_list arguments;
+    va_start(arguments, format);
+    table->out_of_memory |=
+        !table->stream || vfprintf(table->stream, format, arguments) < 0 || fputc('\0', table->stream) == EOF;
+    va_end(arguments);
 }
 
 void table_headings(text_table *table, const char *headings) {
@@ -90,7 +72,7 @@ static void print_cells(const text_table *table) {
 
 int table_print(text_table *table) {
     progress_clear();
-    const bool complete = !table->out_of_memory;
+    const bool complete = (!table->stream || fclose(table->stream) == 0) && !table->out_of_memory;
     if (complete)
         print_cells(table);
     free(table->cells);

@@ -2,14 +2,17 @@
 #ifndef QNT_CLI_COMMON_TABLE_H
 #define QNT_CLI_COMMON_TABLE_H
 
+#include <stdio.h>
+
 #include "support/failure.h"
 
 #define TABLE_MAX_COLUMNS 32
 
 typedef struct text_table {
     const char *alignment;
-    char *cells; /* one string after another */
-    size_t size, capacity;
+    FILE *stream; /* NULL until the first cell, after which the table must not be moved */
+    char *cells;  /* one string after another */
+    size_t size;
     bool out_of_memory;
 } text_table;
 

@@ -44,14 +44,6 @@ bool parse_integer_between(const char *text, int64_t min, int64_t max, int64_t *
     return failed(why, "expected a whole number from %" PRId64 " to %" PRId64, min, max);
 }
 
-bool parse_int32(const char *text, void *target, failure *why) {
-    int64_t value;
-    if (!parse_integer_between(text, INT32_MIN, INT32_MAX, &value, why))
-        return false;
-    *(int32_t *)target = (int32_t)value;
-    return true;
-}
-
 bool parse_uint64(const char *text, void *target, failure *why) {
     char *end;
     errno = 0;
@@ -83,30 +75,20 @@ bool parse_double(const char *text, void *target, failure *why) {
     return (used_whole(text, end) && isfinite(value)) || failed(why, "expected a finite number");
 }
 
-bool parse_float(const char *text, void *target, failure *why) {
-    char *end;
-    const float value = strtof(text, &end);
-    *(float *)target = value;
-    return (used_whole(text, end) && isfinite(value)) || failed(why, "expected a finite float32 number");
-}
-
-static void list_alternative(failure *why, size_t index, const char *name) {
-    failed(why, "%s %s", index == 0 ? "expected one of:" : why->message, name);
+option_text list_types(const char *before, bool real) {
+    option_text list;
+    size_t length = (size_t)snprintf(list.text, sizeof list.text, "%s", before);
+    for (qnt_type type = 0; qnt_type_describe(type) && length < sizeof list.text; type++)
+        if ((qnt_type_describe(type)->kind == QNT_KIND_REAL) == real)
+            length += (size_t)snprintf(list.text + length, sizeof list.text - length, " %s",
+                                       qnt_type_describe(type)->name);
+    return list;
 }
 
 bool parse_type_of_kind(const char *text, bool real, qnt_type *type, failure *why) {
-    size_t listed = 0;
-    for (qnt_type candidate = 0; qnt_type_describe(candidate); candidate++) {
-        const qnt_type_info *info = qnt_type_describe(candidate);
-        if ((info->kind == QNT_KIND_REAL) != real)
-            continue;
-        if (strcmp(text, info->name) == 0) {
-            *type = candidate;
-            return true;
-        }
-        list_alternative(why, listed++, info->name);
-    }
-    return false;
+    return (qnt_type_from_name(text, type) == QNT_OK &&
+            (qnt_type_describe(*type)->kind == QNT_KIND_REAL) == real) ||
+           failed(why, "%s", list_types("expected one of:", real).text);
 }
 
 bool parse_choice(const char *text, void *target, failure *why) {
@@ -116,7 +98,7 @@ bool parse_choice(const char *text, void *target, failure *why) {
             choice->index = (int)i;
             return true;
         }
-        list_alternative(why, i, choice->names[i]);
+        failed(why, "%s %s", i == 0 ? "expected one of:" : why->message, choice->names[i]);
     }
     return false;
 }

@@ -2,8 +2,6 @@
 #include "quantkern/isa.h"
 #include "verify/tables.h"
 
-extern const cli_command cpu_command;
-
 static void print_names(const char *label, const json_t *names) {
     printf("%-12s", label);
     for (size_t i = 0; i < json_array_size(names); i++)

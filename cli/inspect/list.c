@@ -3,8 +3,6 @@
 #include "support/globs.h"
 #include "verify/catalog.h"
 
-extern const cli_command list_command;
-
 static bool is_listed(const string_list *filters, const catalog_kernel *kernel) {
     return globs_allow(filters, kernel->family) || globs_match(filters, kernel->name);
 }
@@ -17,7 +15,7 @@ static int print_json(const string_list *filters) {
         json_t *runs = json_object();
         for (qnt_tier tier = 0; tier < QNT_TIER_COUNT; tier++)
             json_object_set_new(runs, qnt_tier_name(tier),
-                                json_string(qnt_tier_name(catalog_code_tier(kernel, tier))));
+                                json_string(qnt_tier_name(qnt_code_tier(kernel->name, tier))));
         json_array_append_new(kernels,
                               json_pack("{sssssoss?}", "family", kernel->family, "name", kernel->name,
                                         "tiers", runs, "digest", catalog_golden_digest(kernel)));
@@ -37,7 +35,7 @@ static int print_table(const string_list *filters) {
         table_cell(&table, "%s", kernel->family);
         table_cell(&table, "%s", kernel->name);
         for (qnt_tier tier = 0; tier < QNT_TIER_COUNT; tier++)
-            table_cell(&table, "%s", qnt_tier_name(catalog_code_tier(kernel, tier)));
+            table_cell(&table, "%s", qnt_tier_name(qnt_code_tier(kernel->name, tier)));
     }
     const int status = table_print(&table);
     puts("Each cell names the code that the tier runs. This CPU has the tiers marked *.");

@@ -2,121 +2,14 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "cli/common/command.h"
 #include "cli/common/table.h"
-#include "support/json.h"
+#include "cli/quantize/tally.h"
 #include "support/text.h"
 
-static const char *const action_names[] = {
-    [ACTION_COPY] = "copied", [ACTION_QUANTIZE] = "quantized", [ACTION_DEQUANTIZE] = "dequantized"};
-
-/* Sizes are of tensor data, parameters included. */
-typedef struct tally {
-    size_t converted, copied;
-    uint64_t bytes_in, bytes_out;
-    uint64_t coded_elements, coded_bytes;
-    accuracy accuracy;
-} tally;
-
-static void count_job(tally *total, const tensor_job *job) {
-    if (job->action == ACTION_SKIP)
-        return;
-    uint64_t bytes_in = 0;
-    uint64_t bytes_out = 0;
-    for (size_t part = 0; part < PART_COUNT; part++) {
-        bytes_in += job->inputs[part] ? job->inputs[part]->size : 0;
-        bytes_out += part < job->output_count ? slot_size(&job->outputs[part]) : 0;
-    }
-    total->bytes_in += bytes_in;
-    total->bytes_out += bytes_out;
-    if (job->action == ACTION_COPY) {
-        total->copied++;
-        return;
-    }
-    total->converted++;
-    total->coded_elements += shape_count(&job->form.shape);
-    total->coded_bytes += job->action == ACTION_QUANTIZE ? bytes_out : bytes_in;
-    accuracy_add(&total->accuracy, &job->accuracy);
-}
-
-static double bits_per_weight(const tally *total) {
-    return 8 * (double)total->coded_bytes / (double)total->coded_elements;
-}
-
-static const char *type_before(const tensor_job *job) {
-    return job->action == ACTION_DEQUANTIZE ? qnt_type_describe(job->form.encoding.type)->name
-                                            : job->inputs[0]->element->name;
-}
-
-static const char *type_after(const tensor_job *job) {
-    return job->action == ACTION_QUANTIZE ? qnt_type_describe(job->form.encoding.type)->name
-                                          : job->outputs[0].element->name;
-}
-
-static const tensor_shape *shape_of(const tensor_job *job) {
-    return job->action == ACTION_COPY ? &job->inputs[0]->shape : &job->form.shape;
-}
-
-/* Takes over both references. NULL, for a lack of memory, spreads. */
-static json_t *joined(json_t *object, json_t *more) {
-    if (json_object_update_new(object, more) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
-static json_t *tally_as_json(const tally *total, job_action action) {
-    const accuracy *result = &total->accuracy;
-    json_t *fields = json_pack("{s:I, s:I}", "bytes_in", (json_int_t)total->bytes_in, "bytes_out",
-                               (json_int_t)total->bytes_out);
-    if (action == ACTION_COPY)
-        return fields;
-    fields = joined(fields,
-                    json_pack("{s:o, s:o, s:o, s:I}", "bits_per_weight", json_finite(bits_per_weight(total)),
-                              "min", json_finite(result->finite ? result->min : NAN), "max",
-                              json_finite(result->finite ? result->max : NAN), "non_finite",
-                              (json_int_t)result->non_finite));
-    if (action == ACTION_DEQUANTIZE)
-        return fields;
-    return joined(fields,
-                  json_pack("{s:o, s:o, s:f}", "sqnr_db", json_finite(accuracy_sqnr(result)), "max_error",
-                            json_finite(result->largest_error), "clipped", accuracy_clipped_share(result)));
-}
-
-static json_t *job_as_json(const tensor_job *job) {
-    const qnt_encoding *encoding = &job->form.encoding;
-    json_t *fields =
-        json_pack("{s:s, s:s*, s:o, s:s, s:s}", "action", action_names[job->action], "reason", job->reason,
-                  "shape", shape_to_json(shape_of(job)), "from", type_before(job), "type", type_after(job));
-    if (encoding->granularity != QNT_PER_TENSOR)
-        fields = joined(fields, json_pack("{s:i}", "axis", encoding->axis));
-    if (encoding->granularity == QNT_PER_BLOCK)
-        fields = joined(fields, json_pack("{s:I}", "block", (json_int_t)encoding->block));
-    if (job->scale != 0)
-        fields = joined(fields, json_pack("{s:f, s:i}", "scale", job->scale, "zero_point", job->zero_point));
-    if (job->unstored_params)
-        fields = joined(fields, json_incref(job->unstored_params));
-    tally alone = {0};
-    count_job(&alone, job);
-    return joined(fields, tally_as_json(&alone, job->action));
-}
-
-static json_t *report_as_json(const conversion *work, const tally *total, job_action action) {
-    json_t *tensors = json_object();
-    for (const tensor_job *job = work->jobs; job < work->jobs + work->job_count; job++) {
-        if (job->action != ACTION_SKIP &&
-            json_object_set_new(tensors, job->inputs[0]->name, job_as_json(job)) != 0) {
-            json_decref(tensors);
-            return NULL;
-        }
-    }
-    json_t *counts = json_pack("{s:I, s:I}", action_names[action], (json_int_t)total->converted, "copied",
-                               (json_int_t)total->copied);
-    return json_pack("{s:o, s:o, s:o, s:o}", "input", json_text(work->source.path), "output",
-                     work->dry_run ? json_null() : json_text(work->output_path), "tensors", tensors, "total",
-                     joined(counts, tally_as_json(total, action)));
-}
+enum { FEW_TENSORS = 8, MOST_KINDS = 32, NAMES_SHOWN = 3 };
 
 static void number_cell(text_table *table, bool known, int digits, double value, const char *unit) {
     if (known && !isnan(value))
@@ -147,7 +40,7 @@ static void add_row(text_table *table, const tensor_job *job, bool with_errors) 
     const bool known = result->finite > 0;
     tally alone = {0};
     count_job(&alone, job);
-    table_cell(table, "%s", job->inputs[0]->name);
+    table_cell(table, "%s", job->outputs[0].name);
     table_cell(table, "%s", format_shape(shape_of(job)).text);
     table_cell(table, "%s", type_after(job));
     number_cell(table, known, 4, result->min, "");
@@ -161,28 +54,7 @@ static void add_row(text_table *table, const tensor_job *job, bool with_errors) 
     note_cell(table, job);
 }
 
-static void print_summary(const conversion *work, const tally *total, job_action action) {
-    printf("\n%zu %s, %zu copied: %s to %s", total->converted, action_names[action], total->copied,
-           format_size(total->bytes_in).text, format_size(total->bytes_out).text);
-    if (action == ACTION_QUANTIZE && total->accuracy.signal > 0)
-        printf(", %.2f bits a quantized weight, SQNR %.1f dB", bits_per_weight(total),
-               accuracy_sqnr(&total->accuracy));
-    fputs(work->dry_run ? "\nDry run: nothing was written" : "\nWrote ", stdout);
-    text_print(stdout, work->dry_run ? "" : work->output_path);
-    putchar('\n');
-}
-
-int print_report(const conversion *work, job_action action, bool as_json) {
-    tally total = {0};
-    for (size_t i = 0; i < work->job_count; i++)
-        count_job(&total, &work->jobs[i]);
-    if (action == ACTION_QUANTIZE && total.accuracy.non_finite)
-        cli_warn("%s: %" PRIu64 " values are NaN or infinite, and may not come back as such",
-                 work->source.path, total.accuracy.non_finite);
-    if (as_json)
-        return cli_print_json(report_as_json(work, &total, action));
-
-    const bool with_errors = action == ACTION_QUANTIZE;
+static int print_rows(const conversion *work, bool with_errors) {
     text_table table = table_start(with_errors ? "lllrrrrrrl" : "lllrrrl");
     table_headings(&table, with_errors ? "tensor|shape|type|min|max|SQNR|max error|clipped|size|"
                                        : "tensor|shape|type|min|max|size|");
@@ -190,6 +62,96 @@ int print_report(const conversion *work, job_action action, bool as_json) {
         if (work->jobs[i].action != ACTION_SKIP)
             add_row(&table, &work->jobs[i], with_errors);
     const int status = table_print(&table);
-    print_summary(work, &total, action);
+    putchar('\n');
+    return status;
+}
+
+/* Tensors that got the same treatment for the same reason. */
+typedef struct tensor_kind {
+    const tensor_job *example; /* the largest */
+    tally total;
+} tensor_kind;
+
+static bool are_alike(const tensor_job *a, const tensor_job *b) {
+    return strcmp(a->reason ? a->reason : "", b->reason ? b->reason : "") == 0 &&
+           (a->action == ACTION_COPY || strcmp(type_after(a), type_after(b)) == 0);
+}
+
+static void print_kinds(const conversion *work, job_action action) {
+    tensor_kind kinds[MOST_KINDS] = {0};
+    for (const tensor_job *job = work->jobs; job < work->jobs + work->job_count; job++) {
+        if (job->action != action)
+            continue;
+        tensor_kind *kind = kinds;
+        while (kind < kinds + MOST_KINDS - 1 && kind->example && !are_alike(kind->example, job))
+            kind++;
+        if (!kind->example || job->inputs[0]->size > kind->example->inputs[0]->size)
+            kind->example = job;
+        count_job(&kind->total, job);
+    }
+    for (const tensor_kind *kind = kinds; kind < kinds + MOST_KINDS && kind->example; kind++) {
+        const tensor_job *example = kind->example;
+        const size_t count = kind->total.converted + kind->total.copied;
+        printf("  %zu %s%s, %s", count, action == ACTION_COPY ? "copied" : "to ",
+               action == ACTION_COPY ? "" : type_after(example), format_size(kind->total.bytes_out).text);
+        if (example->reason) {
+            printf(": %s (%s", example->reason, count > 1 ? "such as " : "");
+            text_print(stdout, example->outputs[0].name);
+            putchar(')');
+        }
+        putchar('\n');
+    }
+}
+
+static void print_left_out(const json_t *names, const char *what) {
+    const size_t count = json_array_size(names);
+    for (size_t i = 0; i < count && i < NAMES_SHOWN; i++) {
+        if (i == 0)
+            printf("Left out, as %s: ", what);
+        else
+            fputs(", ", stdout);
+        text_print(stdout, json_string_value(json_array_get(names, i)));
+    }
+    if (count > NAMES_SHOWN)
+        printf(" and %zu more", count - NAMES_SHOWN);
+    if (count > 0)
+        putchar('\n');
+}
+
+static void print_worst(const tensor_job *job) {
+    fputs("Worst tensor: ", stdout);
+    text_print(stdout, job->outputs[0].name);
+    printf(", %.1f dB", accuracy_sqnr(&job->accuracy));
+    if (isfinite(job->worst_channel_sqnr))
+        printf(", and %.1f dB in its worst channel", job->worst_channel_sqnr);
+    putchar('\n');
+}
+
+int print_report(const conversion *work, job_action action, bool verbose) {
+    const tally total = count_all(work);
+    const bool quantizes = action == ACTION_QUANTIZE;
+    const int status =
+        verbose || total.converted + total.copied <= FEW_TENSORS ? print_rows(work, quantizes) : CLI_OK;
+    fputs(work->request.dry_run ? "Dry run: nothing was written" : "Wrote ", stdout);
+    const char *written =
+        work->request.keep_split ? destination_of_shard(&work->target, 0)->path : work->request.output;
+    text_print(stdout, work->request.dry_run ? "" : written);
+    puts(work->is_runnable ? " (the layout is compressed-tensors, which transformers loads)" : "");
+    if (work->obstacle)
+        printf("Only 'quantkern dequantize' reads it, since %s\n", work->obstacle);
+    print_left_out(work->target.companions.left_out, "other copies of the weights");
+    print_left_out(work->source.shards[0]->texts, "text that a tensor file cannot hold");
+    printf("%zu %s, %zu copied: %s to %s", total.converted, action_name(action), total.copied,
+           format_size(total.bytes_in).text, format_size(total.bytes_out).text);
+    if (quantizes && total.accuracy.signal > 0)
+        printf(", %.2f bits a quantized weight, SQNR %.1f dB", bits_per_weight(&total),
+               accuracy_sqnr(&total.accuracy));
+    putchar('\n');
+    if (total.converted + total.copied == 1)
+        return status;
+    print_kinds(work, action);
+    print_kinds(work, ACTION_COPY);
+    if (total.worst)
+        print_worst(total.worst);
     return status;
 }

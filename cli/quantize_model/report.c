@@ -4,20 +4,15 @@
 
 #include "cli/common/command.h"
 #include "cli/common/table.h"
+#include "models/mnn/operators.h"
 #include "support/json.h"
 #include "support/text.h"
 
-failure layer_skip_reason(const mnn_layer *layer) {
-    failure reason;
-    if (layer->skipped_for)
-        failed(&reason, "%s '%s'", layer->skipped, layer->skipped_for);
-    else
-        failed(&reason, "%s", layer->skipped);
-    return reason;
-}
+/* Without --verbose, a longer table keeps only its skipped layers, and no more than this. */
+enum { SCREEN_ROWS = 24 };
 
 /* Infinite for weights that lose nothing. */
-static double sqnr_db(const mnn_weight_error *error) {
+static double sqnr_db(const qnt_round_trip_error *error) {
     return error->noise > 0 ? 10 * log10(error->signal / error->noise) : INFINITY;
 }
 
@@ -36,12 +31,8 @@ static json_t *activation_json(const mnn_plan *plan, const mnn_layer *layer, int
 
 static json_t *scales_json(const mnn_layer *layer) {
     json_t *scales = json_array();
-    for (size_t row = 0; row < layer->rows; row++) {
-        if (json_array_append_new(scales, json_real(layer->scales[row])) != 0) {
-            json_decref(scales);
-            return NULL;
-        }
-    }
+    for (size_t row = 0; row < layer->rows; row++)
+        scales = json_appended(scales, json_real(layer->scales[row]));
     return scales;
 }
 
@@ -52,7 +43,7 @@ static json_t *layer_json(const mnn_plan *plan, const mnn_layer *layer) {
                               layer->skipped ? "skipped" : "converted");
     json_t *details;
     if (layer->skipped)
-        details = json_pack("{so}", "reason", json_text(layer_skip_reason(layer).message));
+        details = json_pack("{so}", "reason", json_text(mnn_skip_reason(layer).message));
     else
         details =
             json_pack("{s[II] so so so so so sI}", "shape", (json_int_t)layer->rows, (json_int_t)layer->cols,
@@ -66,19 +57,32 @@ static json_t *layer_json(const mnn_plan *plan, const mnn_layer *layer) {
     return NULL;
 }
 
-static json_t *report_json(const mnn_plan *plan, const mnn_result *result) {
-    json_t *layers = json_array();
-    for (size_t i = 0; i < plan->layer_count; i++) {
-        if (json_array_append_new(layers, layer_json(plan, &plan->layers[i])) != 0) {
-            json_decref(layers);
-            return NULL;
+static json_t *fenced_ops_json(const mnn_plan *plan) {
+    json_t *list = json_array();
+    for (size_t g = 0; g < plan->model->graph_count; g++) {
+        const mnn_graph *graph = &plan->model->graphs[g];
+        for (size_t i = 0; i < graph->op_count; i++) {
+            const flat_object op = flat_item(graph->ops, i);
+            if (!plan->graphs[g].ops[i].reads_twins && !plan->graphs[g].ops[i].writes_twins)
+                continue;
+            json_t *entry =
+                json_pack("{so so? ss}", "name", json_text(mnn_op_name(graph, op)), "subgraph",
+                          graph->name ? json_text(graph->name) : NULL, "reason", mnn_operator_of(op)->reason);
+            list = json_appended(list, entry);
         }
     }
-    return json_pack("{so sI sI sI sI sb sO}", "convolutions", layers, "converted",
-                     (json_int_t)plan->converted_count, "skipped",
-                     (json_int_t)(plan->layer_count - plan->converted_count), "bytes_before",
-                     (json_int_t)plan->model->file->size, "bytes_after", (json_int_t)result->size,
-                     "keeps_float_weights", result->keeps_float_weights, "warnings", plan->warnings);
+    return list;
+}
+
+static json_t *report_json(const mnn_plan *plan, const mnn_result *result) {
+    json_t *layers = json_array();
+    for (size_t i = 0; i < plan->layer_count; i++)
+        layers = json_appended(layers, layer_json(plan, &plan->layers[i]));
+    return json_pack(
+        "{so sI sI sI sI sb so sO}", "convolutions", layers, "converted", (json_int_t)plan->converted_count,
+        "skipped", (json_int_t)(plan->layer_count - plan->converted_count), "bytes_before",
+        (json_int_t)plan->model->file->size, "bytes_after", (json_int_t)result->size, "keeps_float_weights",
+        result->keeps_float_weights, "fenced_ops", fenced_ops_json(plan), "warnings", plan->warnings);
 }
 
 static void add_row(text_table *table, const mnn_plan *plan, const mnn_layer *layer) {
@@ -87,7 +91,7 @@ static void add_row(text_table *table, const mnn_plan *plan, const mnn_layer *la
     table_cell(table, "%s", kind_of(layer));
     if (layer->skipped) {
         table_headings(table, "-|-|-");
-        table_cell(table, "skipped: %s", layer_skip_reason(layer).message);
+        table_cell(table, "skipped: %s", mnn_skip_reason(layer).message);
         return;
     }
     table_cell(table, "%zux%zu", layer->rows, layer->cols);
@@ -96,19 +100,59 @@ static void add_row(text_table *table, const mnn_plan *plan, const mnn_layer *la
     table_cell(table, "converted");
 }
 
-int print_model_report(const mnn_plan *plan, const mnn_result *result, bool json) {
+static int print_layers(const mnn_plan *plan, bool verbose) {
+    const bool all = verbose || plan->layer_count <= SCREEN_ROWS;
+    text_table table = table_start("llrrrl");
+    table_headings(&table, "convolution|kind|weights|SQNR dB|max error|result");
+    size_t worst = 0;
+    for (size_t i = 0; i < plan->layer_count; i++)
+        if (plan->layers[worst].skipped ||
+            sqnr_db(&plan->layers[i].error) < sqnr_db(&plan->layers[worst].error))
+            worst = i;
+    size_t rows = 0;
+    for (size_t i = 0; i < plan->layer_count; i++) {
+        if (all || i == worst || (plan->layers[i].skipped && rows < SCREEN_ROWS)) {
+            add_row(&table, plan, &plan->layers[i]);
+            rows++;
+        }
+    }
+    const int status = table_print(&table);
+    if (rows < plan->layer_count)
+        printf("The converted layer shown has the worst weights. --verbose lists %zu more.\n",
+               plan->layer_count - rows);
+    return status;
+}
+
+static int print_fenced_ops(const mnn_plan *plan) {
+    json_t *ops = fenced_ops_json(plan);
+    int status = ops ? CLI_OK : cli_error("out of memory");
+    if (json_array_size(ops) > 0) {
+        text_table table = table_start("ll");
+        table_headings(&table, "op fenced off from int8|why");
+        for (size_t i = 0; i < json_array_size(ops); i++) {
+            table_cell(&table, "%s", json_string_value(json_object_get(json_array_get(ops, i), "name")));
+            table_cell(&table, "%s", json_string_value(json_object_get(json_array_get(ops, i), "reason")));
+        }
+        putchar('\n');
+        status = table_print(&table);
+    }
+    json_decref(ops);
+    return status;
+}
+
+int print_model_report(const mnn_job *job, bool json, bool verbose) {
+    const mnn_plan *plan = &job->plan;
     for (size_t i = 0; i < json_array_size(plan->warnings); i++)
         cli_warn("%s", json_string_value(json_array_get(plan->warnings, i)));
     if (json)
-        return cli_print_json(report_json(plan, result));
-    text_table table = table_start("llrrrl");
-    table_headings(&table, "convolution|kind|weights|SQNR dB|max error|result");
-    for (size_t i = 0; i < plan->layer_count; i++)
-        add_row(&table, plan, &plan->layers[i]);
-    const int status = table_print(&table);
-    const size_t before = plan->model->file->size;
+        return cli_print_json(report_json(plan, &job->result));
+    int status = print_layers(plan, verbose);
+    if (verbose && status == CLI_OK)
+        status = print_fenced_ops(plan);
+    const size_t before = job->file.size;
+    const size_t after = job->result.size;
     printf("\n%zu converted, %zu skipped; %s -> %s (%.3f of the size)\n", plan->converted_count,
-           plan->layer_count - plan->converted_count, format_size(before).text,
-           format_size(result->size).text, (double)result->size / (double)before);
+           plan->layer_count - plan->converted_count, format_size(before).text, format_size(after).text,
+           (double)after / (double)before);
     return status;
 }

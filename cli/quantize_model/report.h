@@ -2,12 +2,9 @@
 #ifndef QNT_CLI_QUANTIZE_MODEL_REPORT_H
 #define QNT_CLI_QUANTIZE_MODEL_REPORT_H
 
-#include "formats/mnn/write.h"
+#include "models/mnn/job.h"
 
 /* Prints warnings on stderr, and the rest on stdout. Returns the exit status. */
-int print_model_report(const mnn_plan *plan, const mnn_result *result, bool json);
-
-/* The reason that a layer is skipped, as a whole sentence. */
-failure layer_skip_reason(const mnn_layer *layer);
+int print_model_report(const mnn_job *job, bool json, bool verbose);
 
 #endif

@@ -5,20 +5,13 @@
 #include "support/text.h"
 
 /* Takes the list, and drops it if memory runs out. */
-static json_t *with_name(json_t *list, const char *name) {
-    if (json_array_append_new(list, json_text(name)) == 0)
-        return list;
-    json_decref(list);
-    return NULL;
-}
-
 static json_t *list_inputs(const mnn_graph *graph) {
     json_t *names = json_array();
     for (size_t i = 0; i < graph->op_count; i++) {
         const flat_object op = flat_item(graph->ops, i);
         const int32_t tensor = mnn_op_tensor(op, OP_OUTPUTS, 0);
         if (flat_i32(op, OP_TYPE, 0) == MNN_OP_INPUT && tensor >= 0)
-            names = with_name(names, mnn_tensor_name(graph, tensor));
+            names = json_appended(names, json_text(mnn_tensor_name(graph, tensor)));
     }
     return names;
 }
@@ -28,7 +21,7 @@ static json_t *list_marked(const mnn_plan *plan, size_t first_graph, size_t end_
     for (size_t g = first_graph; g < end_graph; g++)
         for (size_t t = 0; t < plan->model->graphs[g].tensor_count; t++)
             if (plan->graphs[g].tensors[t].table_name)
-                names = with_name(names, plan->graphs[g].tensors[t].table_name);
+                names = json_appended(names, json_text(plan->graphs[g].tensors[t].table_name));
     return names;
 }
 

@@ -6,28 +6,6 @@
 #include "verify/exhaustive/sweep.h"
 #include "verify/tables.h"
 
-static const catalog_kernel *swept_kernel(const sweep *s) {
-    const catalog_kernel *kernel = catalog;
-    while (strcmp(kernel->name, s->kernel) != 0)
-        kernel++;
-    return kernel;
-}
-
-/* The tiers asked for, less scalar and any that only borrows the code of the one before. */
-static sweep_plan plan_sweep(const verify_request *request, const sweep *s) {
-    const catalog_kernel *kernel = swept_kernel(s);
-    sweep_plan plan = {0};
-    qnt_tier before = QNT_TIER_scalar;
-    for (size_t i = 0; i < request->table_count; i++) {
-        const qnt_tier tier = request->tables[i]->tier, code = catalog_code_tier(kernel, tier);
-        if (code != before && verify_wants(request, kernel, tier)) {
-            plan.tiers[plan.tier_count++] = request->tables[i];
-            before = code;
-        }
-    }
-    return plan;
-}
-
 static json_t *report_tier(const verify_request *request, const sweep *s, const sweep_plan *plan,
                            const sweep_outcome *outcome, size_t index) {
     const qnt_kernels *table = plan->tiers[index];
@@ -65,7 +43,7 @@ int verify_exhaustively(const verify_request *request, size_t sample) {
     verify_outcome all = {0};
     json_t *entries = json_array();
     for (const sweep *s = sweeps; s < sweeps + sweep_count; s++) {
-        sweep_plan plan = plan_sweep(request, s);
+        sweep_plan plan = plan_sweep(&request->selection, s);
         if (plan.tier_count == 0)
             continue;
         plan.sample = sample;

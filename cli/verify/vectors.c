@@ -1,7 +1,7 @@
 /* `verify --vectors`: a file of known answers, through the public API on each tier. */
 #include "cli/verify/verify.h"
 #include "support/progress.h"
-#include "verify/ops/ops.h"
+#include "verify/known_answers/run.h"
 #include "verify/tables.h"
 
 static const char *op_name(const json_t *fields) {
@@ -12,11 +12,11 @@ static const char *op_name(const json_t *fields) {
 /* Adds the first failure, if any, to `failures`. */
 static bool run_on_each_tier(const verify_request *request, const json_t *fields, size_t index,
                              json_t *failures) {
-    for (size_t i = 0; i < request->table_count; i++) {
-        const qnt_kernels *kernels = request->tables[i];
+    for (size_t i = 0; i < request->selection.table_count; i++) {
+        const qnt_kernels *kernels = request->selection.tables[i];
         failure why;
         qnt_use_kernels(kernels);
-        if (!ops_run_case(fields, &why)) {
+        if (!known_answer_holds(fields, &why)) {
             char what[256];
             snprintf(what, sizeof what, "case %zu (%.100s) on %s", index, op_name(fields),
                      table_label(kernels).text);
@@ -37,11 +37,11 @@ static int run_cases(const verify_request *request, const char *path, const json
     for (size_t index = 0; index < json_array_size(cases); index++) {
         const json_t *fields = json_array_get(cases, index);
         progress_show(index, json_array_size(cases), path);
-        if (globs_allow(&request->filters, op_name(fields)))
+        if (globs_allow(&request->selection.filters, op_name(fields)))
             ++*(run_on_each_tier(request, fields, index, failures) ? &outcome.passed : &outcome.failed);
     }
-    for (size_t i = 0; i < request->table_count; i++)
-        json_array_append_new(tiers, json_string(qnt_tier_name(request->tables[i]->tier)));
+    for (size_t i = 0; i < request->selection.table_count; i++)
+        json_array_append_new(tiers, json_string(qnt_tier_name(request->selection.tables[i]->tier)));
     json_t *report = json_pack("{soso}", "tiers", tiers, "failures", failures);
     if (outcome.passed + outcome.failed > 0)
         return verify_finish(request, outcome, report);

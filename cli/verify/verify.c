@@ -1,41 +1,6 @@
 #include "cli/verify/verify.h"
 
 #include "cli/common/options.h"
-#include "quantkern/isa.h"
-#include "verify/tables.h"
-
-extern const cli_command verify_command;
-
-bool verify_wants(const verify_request *request, const catalog_kernel *kernel, qnt_tier tier) {
-    char with_tier[128];
-    snprintf(with_tier, sizeof with_tier, "%s/%s", kernel->name, qnt_tier_name(tier));
-    return globs_allow(&request->filters, kernel->family) || globs_match(&request->filters, kernel->name) ||
-           globs_match(&request->filters, with_tier);
-}
-
-static int choose_one_table(verify_request *request, const char *isa, bool emulated) {
-    qnt_tier tier = QNT_TIER_scalar;
-    if (!qnt_tier_from_name(isa, &tier))
-        return cli_usage_error(&verify_command, "--isa %s: %s", isa,
-                               qnt_status_string(QNT_ERROR_ISA_UNKNOWN));
-    request->tables[0] = emulated ? emulated_kernels(tier) : runnable_kernels(tier);
-    request->table_count = 1;
-    request->one_tier = true;
-    return request->tables[0] ? CLI_OK
-                              : cli_error("--isa %s: %sthis build has no emulation of that tier", isa,
-                                          emulated ? "" : "this CPU lacks it, and ");
-}
-
-static int choose_all_tables(verify_request *request, bool native, bool emulated) {
-    for (qnt_tier tier = 0; tier < QNT_TIER_COUNT; tier++) {
-        const qnt_kernels *kernels = native     ? qnt_native_kernels(tier)
-                                     : emulated ? emulated_kernels(tier)
-                                                : runnable_kernels(tier);
-        if (kernels)
-            request->tables[request->table_count++] = kernels;
-    }
-    return request->table_count ? CLI_OK : cli_error("--emulated: this build was made without SIMDe");
-}
 
 typedef struct verify_flags {
     const char *isa, *vectors;
@@ -51,10 +16,14 @@ static int run_mode(verify_request *request, const verify_flags *flags) {
     if (flags->sample && !flags->exhaustive)
         return cli_usage_error(&verify_command, "--sample needs --exhaustive");
     const bool native = flags->native || (flags->exhaustive && !flags->emulated);
-    const int status = flags->isa ? choose_one_table(request, flags->isa, flags->emulated)
-                                  : choose_all_tables(request, native, flags->emulated);
-    if (status != CLI_OK)
-        return status;
+    qnt_tier tier = QNT_TIER_scalar;
+    if (flags->isa && !qnt_tier_from_name(flags->isa, &tier))
+        return cli_usage_error(&verify_command, "--isa %s: %s", flags->isa,
+                               qnt_status_string(QNT_ERROR_ISA_UNKNOWN));
+    failure why;
+    if (flags->isa ? !select_one_table(&request->selection, tier, flags->emulated, &why)
+                   : !select_all_tables(&request->selection, native, flags->emulated, &why))
+        return cli_fail(&why);
     if (flags->exhaustive)
         return verify_exhaustively(request, flags->sample ? flags->sample : 1);
     if (flags->vectors)
@@ -67,7 +36,7 @@ static int run(int argc, char **argv) {
     verify_flags flags = {0};
     const cli_option options[] = {
         {"--filter", "GLOB", "only these families, kernels or KERNEL/TIER (ops, with --vectors); repeatable",
-         parse_list, &request.filters},
+         parse_list, &request.selection.filters},
         {"--isa", "TIER", "only this tier, emulated if this CPU lacks it", parse_text, &flags.isa},
         {"--native", NULL, "only the tiers that this CPU has", parse_flag, &flags.native},
         {"--emulated", NULL, "the SIMDe builds, even of tiers that this CPU has", parse_flag,
@@ -86,7 +55,7 @@ static int run(int argc, char **argv) {
     const bool parsed = cli_parse(&verify_command, options, argc, argv, &arguments);
     request.json = arguments.json;
     const int status = parsed ? run_mode(&request, &flags) : arguments.exit_status;
-    string_list_free(&request.filters);
+    string_list_free(&request.selection.filters);
     return status;
 }
 

@@ -3,20 +3,13 @@
 #define QNT_CLI_VERIFY_VERIFY_H
 
 #include "cli/common/command.h"
-#include "support/globs.h"
-#include "verify/catalog.h"
+#include "verify/selection.h"
 
 typedef struct verify_request {
-    string_list filters;
-    const qnt_kernels *tables[QNT_TIER_COUNT];
-    size_t table_count;
-    bool one_tier; /* --isa was given */
+    verify_selection selection;
     uint64_t seed;
     bool json;
 } verify_request;
-
-/* Whether the filters name the kernel's family, the kernel, or KERNEL/TIER. */
-bool verify_wants(const verify_request *request, const catalog_kernel *kernel, qnt_tier tier);
 
 typedef struct verify_outcome {
     size_t passed, failed;

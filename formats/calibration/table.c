@@ -40,6 +40,8 @@ static bool read_encoding(const json_t *root, calibration_table *table, failure 
     if (type && (qnt_type_from_name(json_string_value(type), &table->encoding.type) != QNT_OK ||
                  qnt_type_describe(table->encoding.type)->kind == QNT_KIND_REAL))
         return failed(why, "\"type\" must name a type of codes, such as \"int8\"");
+    table->encoding.scheme =
+        qnt_type_describe(table->encoding.type)->min < 0 ? QNT_SYMMETRIC : QNT_ASYMMETRIC;
     if (scheme && !read_scheme(scheme, &table->encoding, why))
         return false;
     if (!axis || json_is_null(axis))
@@ -92,7 +94,7 @@ static bool check_stated_params(const json_t *fields, const calibration_entry *e
                                 const qnt_encoding *encoding, failure *why) {
     const json_t *scales = json_object_get(fields, "scale");
     const json_t *zero_points = json_object_get(fields, "zero_point");
-    for (size_t i = 0; i < entry->channels; i++) {
+    for (size_t i = 0; (scales || zero_points) && i < entry->channels; i++) {
         float scale;
         int32_t zero_point;
         if (!status_ok(qnt_params_from_range(entry->mins[i], entry->maxs[i], encoding, &scale, &zero_point),
@@ -100,12 +102,31 @@ static bool check_stated_params(const json_t *fields, const calibration_entry *e
             return false;
         if ((scales && !(fabs(number_at(scales, i) / scale - 1) <= 1e-4)) ||
             (zero_points && number_at(zero_points, i) != zero_point))
-            return failed(why,
-                          "the range [%.9g, %.9g] gives scale %.9g and zero point %d, but the table states "
-                          "others; after editing a range, remove \"scale\" and \"zero_point\"",
-                          entry->mins[i], entry->maxs[i], scale, zero_point);
+            return failed(
+                why,
+                "as %s %s, the range [%.9g, %.9g] gives scale %.9g and zero point %d, but the table "
+                "states others; after editing a range, remove \"scale\" and \"zero_point\"",
+                calibration_scheme_names[encoding->scheme], qnt_type_describe(encoding->type)->name,
+                entry->mins[i], entry->maxs[i], scale, zero_point);
     }
     return true;
+}
+
+/* Where the table leaves its type or scheme open, the stated numbers may be for any. */
+static bool check_for_some_encoding(const json_t *fields, const calibration_entry *entry,
+                                    const calibration_table *table, failure *why) {
+    if (check_stated_params(fields, entry, &table->encoding, why))
+        return true;
+    for (qnt_type type = 0; qnt_type_describe(type); type++) {
+        for (qnt_scheme scheme = 0; calibration_scheme_names[scheme]; scheme++) {
+            failure ignored;
+            if ((!table->has_type || type == table->encoding.type) &&
+                (!table->has_scheme || scheme == table->encoding.scheme) &&
+                check_stated_params(fields, entry, &(qnt_encoding){.type = type, .scheme = scheme}, &ignored))
+                return true;
+        }
+    }
+    return false;
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -126,8 +147,7 @@ static bool read_entries(json_t *tensors, calibration_table *table, failure *why
         if (!entry->name)
             return failed_memory(why);
         if (!read_ranges(fields, table->encoding.granularity == QNT_PER_AXIS, entry, why) ||
-            (table->has_type && table->has_scheme &&
-             !check_stated_params(fields, entry, &table->encoding, why)))
+            !check_for_some_encoding(fields, entry, table, why))
             return failed_in(why, "tensor '%s'", name);
     }
     qsort(table->entries, table->count, sizeof *table->entries, compare_entries);

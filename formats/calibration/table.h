@@ -11,6 +11,9 @@
 #define CALIBRATION_TABLE_FORMAT "quantkern-calibration"
 #define CALIBRATION_TABLE_VERSION 1
 
+/* After a tensor's name, it names the ratio of that tensor's largest magnitude to its typical one. */
+#define CALIBRATION_CREST_SUFFIX ":crest"
+
 typedef struct calibration_entry {
     char *name;
     size_t channels;    /* at least 1; exactly 1 unless the table is per axis */
@@ -18,7 +21,8 @@ typedef struct calibration_entry {
 } calibration_entry;
 
 typedef struct calibration_table {
-    /* What the ranges were chosen for. The granularity is QNT_PER_TENSOR or QNT_PER_AXIS. */
+    /* What the ranges were chosen for: int8 and the type's usual scheme, unless the table says. The
+     * granularity is QNT_PER_TENSOR or QNT_PER_AXIS. */
     qnt_encoding encoding;
     bool has_type, has_scheme;
     calibration_entry *entries; /* sorted by name */

@@ -1,8 +1,9 @@
 #include "formats/mnn/builder.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "kernels/scalar.h"
+#include "base/numbers.h"
 
 static bool make_room(flat_builder *builder, size_t size) {
     if (size > FLAT_MAX_SIZE - builder->size)
@@ -53,6 +54,13 @@ size_t flat_add_table(flat_builder *builder, size_t reference, const flat_type *
 
 size_t flat_add_vector(flat_builder *builder, size_t reference, size_t length, size_t element_size) {
     return add_object(builder, reference, length * element_size, length);
+}
+
+void flat_add_string(flat_builder *builder, size_t reference, const char *start, const char *end) {
+    const size_t length = strlen(start) + strlen(end);
+    const size_t string = add_object(builder, reference, length + 1, length);
+    if (!builder->broken)
+        snprintf((char *)builder->bytes + flat_element(string, 0), length + 1, "%s%s", start, end);
 }
 
 size_t flat_field(flat_builder *builder, size_t table, size_t slot) {

@@ -31,6 +31,9 @@ void flat_put(flat_builder *builder, size_t at, uint32_t value, size_t size);
 size_t flat_add_table(flat_builder *builder, size_t reference, const flat_type *type);
 size_t flat_add_vector(flat_builder *builder, size_t reference, size_t length, size_t element_size);
 
+/* The string `start` followed by `end`. */
+void flat_add_string(flat_builder *builder, size_t reference, const char *start, const char *end);
+
 /* Copies an old table, leaving out empty vectors and the slots in the mask `without`. Its references stay
  * with the old objects. Fails if it uses a slot that the type does not list. */
 size_t flat_add_copy(flat_builder *builder, size_t reference, flat_object old, const flat_type *type,

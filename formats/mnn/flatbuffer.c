@@ -1,6 +1,6 @@
 #include "formats/mnn/flatbuffer.h"
 
-#include "kernels/scalar.h"
+#include "base/numbers.h"
 
 uint32_t flat_load(const uint8_t *bytes, size_t size) {
     uint32_t value = 0;

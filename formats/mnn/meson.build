@@ -1,7 +1,7 @@
 compression_proto = custom_target('compression_proto',
   input: 'compression.proto',
   output: ['compression.pb-c.c', 'compression.pb-c.h'],
-  command: [find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
+  command: [protoc, '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
 )
 format_sources += compression_proto
 format_headers += compression_proto[1]
@@ -9,17 +9,9 @@ format_headers += compression_proto[1]
 format_sources += files(
   'builder.c',
   'flatbuffer.c',
-  'flow.c',
-  'from_params.c',
-  'from_ranges.c',
-  'hazards.c',
   'model.c',
   'params.c',
-  'plan.c',
   'protobuf_json.c',
   'schema.c',
-  'shrink.c',
   'splice.c',
-  'weights.c',
-  'write.c',
 )

@@ -12,6 +12,12 @@ int32_t mnn_op_tensor(flat_object op, size_t list, size_t i) {
     return i < mnn_op_tensor_count(op, list) ? flat_i32_item(flat_child(op, list), i) : -1;
 }
 
+const char *mnn_op_name(const mnn_graph *graph, flat_object op) {
+    const char *name = flat_text(flat_child(op, OP_NAME));
+    const int32_t output = mnn_op_tensor(op, OP_OUTPUTS, 0);
+    return *name || output < 0 ? name : mnn_tensor_name(graph, output);
+}
+
 flat_object mnn_op_parameter(flat_object op, uint32_t tag) {
     return flat_scalar(op, OP_TAG, 1, 0) == tag ? flat_child(op, OP_PARAMETER) : (flat_object){op.buffer, 0};
 }

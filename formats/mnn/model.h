@@ -24,6 +24,9 @@ void mnn_model_free(mnn_model *model);
 
 const char *mnn_tensor_name(const mnn_graph *graph, int32_t tensor);
 
+/* An op without a name goes by that of its output. */
+const char *mnn_op_name(const mnn_graph *graph, flat_object op);
+
 /* A list is OP_INPUTS or OP_OUTPUTS. A tensor is negative if it is left out, or i is past the end. */
 size_t mnn_op_tensor_count(flat_object op, size_t list);
 int32_t mnn_op_tensor(flat_object op, size_t list, size_t i);

@@ -47,21 +47,16 @@ static bool is_share(const json_t *value) {
     return json_is_number(value) && json_number_value(value) >= 0 && json_number_value(value) <= 1;
 }
 
-static bool are_figures(const json_t *values) {
+static bool is_list_of(bool (*is_valid)(const json_t *value), const json_t *values) {
     for (size_t i = 0; i < json_array_size(values); i++) {
-        if (!is_figure(json_array_get(values, i)))
-            return false;
-    }
-    return json_array_size(values) > 0;
-}
-
-static bool are_texts(const json_t *values) {
-    for (size_t i = 0; i < json_array_size(values); i++) {
-        if (!is_text(json_array_get(values, i)))
+        if (!is_valid(json_array_get(values, i)))
             return false;
     }
     return json_is_array(values);
 }
+
+static bool are_figures(const json_t *list) { return json_array_size(list) && is_list_of(is_figure, list); }
+static bool are_texts(const json_t *list) { return is_list_of(is_text, list); }
 
 typedef struct field_rule {
     const char *key;
@@ -90,6 +85,7 @@ static const field_rule row_rules[] = {
     {"samples", are_figures, "a list of positive numbers", false},
     {"limit_share", is_figure, figure, true},
     {"limit_time", is_figure, figure, true},
+    {"compute_time", is_figure, figure, true},
     {0},
 };
 static const field_rule tier_rules[] = {

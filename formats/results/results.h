@@ -1,4 +1,4 @@
-/* Results files: Google Benchmark's JSON with more fields. docs/benchmarks.md lists them. */
+/* Results files: Google Benchmark's JSON with more fields. docs/results.md lists them. */
 #ifndef QNT_FORMATS_RESULTS_RESULTS_H
 #define QNT_FORMATS_RESULTS_RESULTS_H
 

@@ -25,6 +25,18 @@ static const element_type elements[] = {
     {"float6_e2m3fn", "F6_E2M3", 0, 6},
     {"float6_e3m2fn", "F6_E3M2", 0, 6},
     {"float4_e2m1fn", "F4", 0, 4},
+    {"q8_0", NULL, 0, 8},
+    {"q4_0", NULL, 0, 4},
+    {"q4_1", NULL, 0, 4},
+    {"q5_0", NULL, 0, 5},
+    {"q5_1", NULL, 0, 5},
+    {"q2_K", NULL, 0, 2},
+    {"q3_K", NULL, 0, 3},
+    {"q4_K", NULL, 0, 4},
+    {"q5_K", NULL, 0, 5},
+    {"q6_K", NULL, 0, 6},
+    {"iq4_nl", NULL, 0, 4},
+    {"iq4_xs", NULL, 0, 4},
 };
 static const element_type *const elements_end = elements + sizeof elements / sizeof *elements;
 
@@ -37,7 +49,7 @@ const element_type *element_named(const char *name) {
 
 const element_type *element_from_safetensors(const char *dtype) {
     for (const element_type *element = elements; element < elements_end; element++)
-        if (strcmp(element->safetensors, dtype) == 0)
+        if (element->safetensors && strcmp(element->safetensors, dtype) == 0)
             return element;
     return NULL;
 }
@@ -51,6 +63,18 @@ const element_type *element_from_npy(char kind, size_t bytes) {
 
 const element_type *element_from_library(qnt_type type) {
     return element_named(qnt_type_describe(type)->name);
+}
+
+size_t element_size(const element_type *element, size_t count) {
+    size_t size = count / 8 * element->bits + count % 8 * element->bits / 8;
+    qnt_type type;
+    if (element_is_blocks(element, &type))
+        qnt_storage_size(type, count, &size);
+    return size;
+}
+
+bool element_is_blocks(const element_type *element, qnt_type *type) {
+    return !element->safetensors && qnt_type_from_name(element->name, type) == QNT_OK;
 }
 
 bool element_is_real(const element_type *element, qnt_type *type) {

@@ -2,13 +2,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/tensors/parsers.h"
+#include "formats/tensors/container.h"
+#include "formats/tensors/reader.h"
 #include "quantkern/quantize.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensor data is used as it lies in the file");
 
 /* Pages of the file are given back once they span this many bytes, so small tensors share the cost. */
 #define RESIDENT_LIMIT ((size_t)4 << 20)
+#define STREAM_WINDOW ((size_t)16 << 20)
 #define HUGE_PAGE ((size_t)2 << 20)
 
 static void release_stored(tensor_data *data) {
@@ -48,7 +50,7 @@ static void replace_data(tensor_data *data, void *owned) {
 
 static bool extract(const tensor_entry *entry, tensor_data *data, failure *why) {
     void *bytes = allocate(entry->size, why);
-    const bool ok = bytes && npz_extract(data->file, entry, bytes, why);
+    const bool ok = bytes && data->file->container->extract(data->file, entry, bytes, why);
     replace_data(data, bytes);
     return ok;
 }
@@ -141,15 +143,16 @@ static bool widen_integers(const tensor_entry *entry, tensor_data *data, failure
     return reals != NULL;
 }
 
-static bool widen_minifloats(const tensor_entry *entry, tensor_data *data, failure *why) {
+static bool widen_codes(const tensor_entry *entry, tensor_data *data, failure *why) {
     if (qnt_type_from_name(entry->element->name, &data->tensor.type) != QNT_OK)
         return failed(why, "%s values are not supported", entry->element->name);
     const qnt_encoding encoding = {.type = data->tensor.type};
     const float scale = 1;
+    const size_t scales = qnt_type_describe(encoding.type)->kind != QNT_KIND_SELF_SCALED;
     float *reals = allocate(entry->count * sizeof *reals, why);
-    const bool ok =
-        reals &&
-        status_ok(qnt_dequantize(&data->tensor, &encoding, &scale, NULL, 1, QNT_FLOAT32, reals, NULL), why);
+    const bool ok = reals && status_ok(qnt_dequantize(&data->tensor, &encoding, &scale, NULL, scales,
+                                                      QNT_FLOAT32, reals, NULL),
+                                       why);
     replace_data(data, reals);
     data->tensor.type = QNT_FLOAT32;
     return ok;
@@ -162,8 +165,17 @@ bool tensor_load_real(tensor_file *file, const tensor_entry *entry, tensor_data 
         return true;
     const char kind = entry->element->npy_kind;
     const bool integers = kind == 'i' || kind == 'u' || kind == 'b';
-    return (integers ? widen_integers(entry, data, why) : widen_minifloats(entry, data, why)) ||
+    return (integers ? widen_integers(entry, data, why) : widen_codes(entry, data, why)) ||
            abandon(entry, data, why);
+}
+
+void tensor_stream(const tensor_data *data, size_t offset, size_t size) {
+    const uint8_t *bytes = data->tensor.data;
+    input_prepare(bytes + offset, size);
+    /* A whole window stays behind the reader, since other threads may still be in it. */
+    const size_t passed = (offset + size) / STREAM_WINDOW;
+    if (!data->owned && passed > offset / STREAM_WINDOW && passed >= 2)
+        input_release(&data->file->input, bytes, (passed - 1) * STREAM_WINDOW);
 }
 
 void tensor_unload(tensor_data *data) {

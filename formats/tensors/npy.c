@@ -4,14 +4,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/tensors/parsers.h"
+#include "formats/tensors/npy.h"
 
-enum { VERSION_AT = sizeof NPY_MAGIC - 1, LENGTH_AT = VERSION_AT + 2, WORD_SIZE = 32 };
+#define NPY_MAGIC "\x93NUMPY"
+
+enum {
+    VERSION_AT = sizeof NPY_MAGIC - 1,
+    LENGTH_AT = VERSION_AT + 2,
+    WORD_SIZE = 32,
+    NPY_ALIGNMENT = 64,
+    NPY_PREFIX = 10
+};
 enum { HAS_TYPE = 1, HAS_ORDER = 2, HAS_SHAPE = 4, HAS_ALL = 7 };
 
 typedef struct header_scan {
     const uint8_t *at, *end;
 } header_scan;
+
+const element_type npy_text = {.name = "text"};
 
 static bool malformed(failure *why) { return failed(why, "the .npy header is malformed"); }
 
@@ -78,6 +88,10 @@ static bool parse_element(header_scan *scan, tensor_entry *entry, failure *why) 
                       descr);
     if (code[0] == 'O')
         return failed(why, "it holds pickled Python objects, not numbers");
+    if (code[0] && strchr("USaMm", code[0])) {
+        entry->element = &npy_text;
+        return failed(why, "the type '%s' is not supported: it holds text or dates", descr);
+    }
     char *end;
     entry->element = element_from_npy(code[0], strtoul(code + 1, &end, 10));
     if (!entry->element || *end != '\0')
@@ -147,3 +161,47 @@ bool npy_parse(const uint8_t *bytes, size_t size, tensor_entry *entry, failure *
                   present < entry->size ? "truncated" : "inconsistent", entry->element->name,
                   format_shape(&entry->shape).text, entry->size, present);
 }
+
+static bool sniff(const input_file *input) { return starts_with(input, NPY_MAGIC); }
+
+static bool parse(tensor_file *file, failure *why) {
+    return allocate_entries(file, 1, why) &&
+           npy_parse(file->input.bytes, file->input.size, file->entries, why);
+}
+
+static bool holds(const element_type *element) { return element->npy_kind != 0; }
+
+static size_t plan(const quantized_form *form, const char *name, tensor_slot parts[PART_COUNT]) {
+    quantized_parts(form, name, parts);
+    if (qnt_type_describe(form->encoding.type)->kind != QNT_KIND_SELF_SCALED) {
+        parts[PART_CODES].element = unpacked_element(form->encoding.type);
+        parts[PART_CODES].shape = stored_form(form).shape;
+    }
+    return 1;
+}
+
+static bool write_header(output_file *output, tensor_slot *const *slots, size_t count, json_t *metadata,
+                         failure *why) {
+    (void)count, (void)metadata;
+    tensor_slot *slot = slots[0];
+    const size_t width = slot->element->bits / 8;
+    const shape_text extents = format_shape(&slot->shape);
+    char header[3 * NPY_ALIGNMENT + sizeof extents] = NPY_MAGIC "\1";
+    const int length =
+        snprintf(header + NPY_PREFIX, sizeof header - NPY_PREFIX,
+                 "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%.*s%s), }", width == 1 ? '|' : '<',
+                 slot->element->npy_kind, width, (int)strlen(extents.text) - 2, extents.text + 1,
+                 slot->shape.rank == 1 ? "," : "");
+    const size_t used = NPY_PREFIX + (size_t)length;
+    const size_t size = (used / NPY_ALIGNMENT + 1) * NPY_ALIGNMENT;
+    memset(header + used, ' ', size - used);
+    header[size - 1] = '\n';
+    const uint16_t text_size = (uint16_t)(size - NPY_PREFIX);
+    memcpy(header + NPY_PREFIX - sizeof text_size, &text_size, sizeof text_size);
+    slot->offset = size;
+    slot->output = output;
+    return output_write_at(output, 0, header, size, why) &&
+           output_reserve(output, size + slot_size(slot), why);
+}
+
+const container npy_container = {".npy", .is_bare = true, sniff, parse, .holds = holds, plan, write_header};

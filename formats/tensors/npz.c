@@ -3,7 +3,7 @@
 #include <string.h>
 #include <zip.h>
 
-#include "formats/tensors/parsers.h"
+#include "formats/tensors/npy.h"
 #include "support/text.h"
 
 /* Deflate cannot shrink data further, so a member that claims more is damaged. */
@@ -47,8 +47,8 @@ static bool name_entry(tensor_entry *entry, const char *member_name, failure *wh
     return true;
 }
 
-static bool parse_member(tensor_file *file, size_t index, uint8_t *header, failure *why) {
-    tensor_entry *entry = &file->entries[index];
+static bool parse_member(tensor_file *file, size_t index, uint8_t *header, tensor_entry *entry,
+                         failure *why) {
     entry->member = index;
     zip_stat_t status;
     if (zip_stat_index(file->archive, index, 0, &status) != 0)
@@ -78,14 +78,25 @@ static bool open_archive(tensor_file *file, failure *why) {
     return file->archive != NULL;
 }
 
-bool npz_parse(tensor_file *file, failure *why) {
+static bool parse(tensor_file *file, failure *why) {
     if (!open_archive(file, why) ||
         !allocate_entries(file, (size_t)zip_get_num_entries(file->archive, 0), why))
         return false;
     uint8_t *header = malloc(NPY_LONGEST_PREFIX + NPY_HEADER_LIMIT);
     bool ok = header || failed_memory(why);
-    for (size_t index = 0; ok && index < file->count; index++)
-        ok = parse_member(file, index, header, why);
+    const size_t members = file->count;
+    file->texts = json_array();
+    file->count = 0;
+    for (size_t index = 0; ok && index < members; index++) {
+        tensor_entry entry = {0};
+        ok = parse_member(file, index, header, &entry, why);
+        if (entry.element == &npy_text) {
+            ok = json_array_append_new(file->texts, json_string(entry.name)) == 0 || failed_memory(why);
+            free(entry.name);
+        } else {
+            file->entries[file->count++] = entry;
+        }
+    }
     free(header);
     return ok;
 }
@@ -109,7 +120,7 @@ static bool check_end(zip_file_t *member, failure *why) {
     return count == 0 || failed(why, "it is longer than the zip archive says");
 }
 
-bool npz_extract(const tensor_file *file, const tensor_entry *entry, void *data, failure *why) {
+static bool extract(const tensor_file *file, const tensor_entry *entry, void *data, failure *why) {
     zip_file_t *member = zip_fopen_index(file->archive, entry->member, 0);
     if (!member)
         return damaged(zip_get_error(file->archive), why);
@@ -119,7 +130,16 @@ bool npz_extract(const tensor_file *file, const tensor_entry *entry, void *data,
     return ok;
 }
 
-void npz_close(tensor_file *file) {
+static void close_archive(tensor_file *file) {
+    json_decref(file->texts);
     if (file->archive)
         zip_discard(file->archive);
 }
+
+/* A safetensors file starts so too if its header has that length, and is then followed by JSON. */
+static bool sniff(const input_file *input) {
+    return (starts_with(input, "PK\3\4") || starts_with(input, "PK\5\6")) &&
+           !(input->size > 8 && read_little_endian(input->bytes, 8) <= input->size && input->bytes[8] == '{');
+}
+
+const container npz_container = {".npz", .sniff = sniff, parse, extract, close_archive, .holds = NULL};

@@ -1,34 +1,31 @@
-/* How a quantized tensor is stored in a .safetensors file: as up to three tensors, and a record in the
+/* How a quantized tensor is stored in a .safetensors file: as up to four tensors, and a record in the
  * metadata. docs/quantized-format.md describes it for other readers. */
 #ifndef QNT_FORMATS_TENSORS_QUANTIZED_H
 #define QNT_FORMATS_TENSORS_QUANTIZED_H
 
-#include "formats/tensors/reader.h"
-#include "formats/tensors/writer.h"
-#include "quantkern/quantize.h"
+#include "formats/tensors/slot.h"
+#include "formats/tensors/tensor_file.h"
 
-#define QUANTIZED_FORMAT_VERSION 1
+/* What follows the tensor's name in each part's, in our own layout. */
+extern const char *const quantized_suffixes[PART_SHAPE];
 
-enum { PART_CODES, PART_SCALES, PART_ZERO_POINTS, PART_COUNT };
+/* A type that prescribes its blocks takes them along the last axis, so another axis is stored there instead.
+ * This is the form of the tensor after that move, or else the form itself. */
+quantized_form stored_form(const quantized_form *form);
+bool has_moved_axis(const quantized_form *form);
 
-/* What follows the tensor's name in each part's. */
-extern const char *const quantized_suffixes[PART_COUNT];
-
-typedef struct quantized_form {
-    qnt_encoding
-        encoding;      /* per tensor, axis or block; the axis is not negative; a prescribed block is stated */
-    qnt_type original; /* the real type to restore */
-    tensor_shape shape;
-} quantized_form;
-
-/* Describes the parts that the type has, which are the first ones, and returns how many. */
-size_t quantized_parts(const quantized_form *form, const char *name, tensor_slot parts[PART_COUNT]);
+/* Describes the parts that the type has, which are the first ones, and returns how many. They
+ * borrow the form. */
+size_t quantized_parts(const quantized_form *original, const char *name, tensor_slot parts[PART_COUNT]);
 
 /* Zero points, and unpacked codes, take at least a byte each. Anything but an integer is given as its bits.
  */
 const element_type *unpacked_element(qnt_type type);
 
-bool quantized_record_add(json_t *metadata, const char *name, const quantized_form *form, failure *why);
+/* The record goes by the name of the slot, which must have a form. */
+bool quantized_record_add(json_t *metadata, const tensor_slot *codes, failure *why);
+
+bool has_quantized_records(const tensor_file *file);
 
 /* Takes out every record, and the version. */
 void quantized_records_remove(json_t *metadata);
@@ -39,8 +36,10 @@ bool quantized_records_check(const tensor_file *file, failure *why);
 /* The record's text, or NULL if the tensor has none. */
 const char *quantized_record_of(const tensor_file *file, const tensor_entry *entry);
 
-/* Reads a record, and finds parts that agree with it. Parts that the type lacks are NULL. */
+/* Reads a record, and finds parts that agree with it. Parts that the type lacks are NULL. The tensor's
+ * own name is the first *name_length bytes of the entry's. */
 bool quantized_record_parse(const char *record, const tensor_file *file, const tensor_entry *entry,
-                            quantized_form *form, const tensor_entry *parts[PART_COUNT], failure *why);
+                            quantized_form *form, const tensor_entry *parts[PART_COUNT], size_t *name_length,
+                            failure *why);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reads .npy, .npz and .safetensors files, told apart by content. Opening checks the whole structure; data is
+/* Reads tensor files, whose containers are told apart by content. Opening checks the whole structure; data is
  * then loaded one tensor at a time, so memory follows the largest tensor. Failures name the file and the
  * tensor. A file is for one thread at a time.
  *
@@ -14,37 +14,7 @@
 #ifndef QNT_FORMATS_TENSORS_READER_H
 #define QNT_FORMATS_TENSORS_READER_H
 
-#include "formats/tensors/element.h"
-#include "formats/tensors/shape.h"
-#include "support/input.h"
-
-#define TENSOR_HEADER_LIMIT 100000000
-
-typedef struct tensor_entry {
-    char *name; /* valid UTF-8, unique in its file */
-    const element_type *element;
-    tensor_shape shape;
-    size_t count; /* of elements */
-    size_t size;  /* in bytes */
-
-    /* Private: where and how it is stored. */
-    size_t offset, member;
-    bool big_endian, column_major;
-} tensor_entry;
-
-typedef struct tensor_file {
-    char *path;
-    tensor_entry *entries; /* in the order of their data */
-    size_t count;
-    json_t *metadata; /* an object of strings, or NULL */
-
-    /* Private. */
-    input_file input;
-    bool borrowed;
-    struct zip *archive;
-    const tensor_entry **by_name;
-    size_t read_begin, read_end; /* the bytes whose pages are still to be given back */
-} tensor_file;
+#include "formats/tensors/tensor_file.h"
 
 /* `npy_name` is what an .npy file's tensor is called; NULL takes the file's stem. */
 tensor_file *tensor_file_open(const char *path, const char *npy_name, failure *why);
@@ -59,16 +29,6 @@ tensor_file *tensor_file_adopt(input_file *input, const char *path, const char *
 /* Takes NULL. */
 void tensor_file_close(tensor_file *file);
 
-/* NULL if there is none. */
-const tensor_entry *tensor_file_find(const tensor_file *file, const char *name);
-
-/* The same for the name made of the first `length` bytes of `name`, then `suffix`. */
-const tensor_entry *tensor_file_find_joined(const tensor_file *file, const char *name, size_t length,
-                                            const char *suffix);
-
-/* Puts the file's and the tensor's name before a failure's message, and returns false. */
-bool failed_in_tensor(failure *why, const tensor_file *file, const tensor_entry *entry);
-
 /* Row-major, little-endian data of any alignment, valid until it is unloaded. */
 typedef struct tensor_data {
     qnt_tensor tensor;
@@ -82,8 +42,12 @@ typedef struct tensor_data {
 /* The elements as they are stored. The entry gives their type: data->tensor.type means nothing. */
 bool tensor_load(tensor_file *file, const tensor_entry *entry, tensor_data *data, failure *why);
 
-/* The values in a real type that the library takes. Booleans, integers and float8 are widened to one. */
+/* The values in a real type that the library takes. Booleans, integers and codes are widened to one. */
 bool tensor_load_real(tensor_file *file, const tensor_entry *entry, tensor_data *data, failure *why);
+
+/* For one who reads the data once, in order, from any thread: maps these bytes, and gives back the pages
+ * well before them. */
+void tensor_stream(const tensor_data *data, size_t offset, size_t size);
 
 /* Also takes data that failed to load, or was zeroed. */
 void tensor_unload(tensor_data *data);

@@ -1,10 +1,20 @@
 /* A .safetensors file: the header's 64-bit length, the header in JSON, then the tensors' data without gaps.
  */
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/tensors/parsers.h"
+#include "formats/tensors/container.h"
+
+#define SAFETENSORS_METADATA "__metadata__"
+
+enum { SAFETENSORS_ALIGNMENT = 8 };
+
+/* Metadata may hold \u0000, but a name with one would be cut short. */
+static bool holds_nul(const json_t *string) {
+    return strlen(json_string_value(string)) != json_string_length(string);
+}
 
 static bool parse_offsets(const json_t *offsets, size_t data_size, tensor_entry *entry, failure *why) {
     json_int_t begin;
@@ -26,6 +36,8 @@ static bool parse_entry(const json_t *fields, size_t data_size, tensor_entry *en
     const char *dtype = json_string_value(json_object_get(fields, "dtype"));
     if (!dtype)
         return failed(why, "it has no dtype");
+    if (holds_nul(json_object_get(fields, "dtype")))
+        return failed(why, "its dtype holds \\u0000");
     entry->element = element_from_safetensors(dtype);
     if (!entry->element)
         return failed(why, "the dtype '%s' is not supported", dtype);
@@ -90,8 +102,11 @@ static bool take(header_scan *scan, char mark) {
 static bool take_value(header_scan *scan, json_t **value, failure *why) {
     json_error_t error;
     *value = json_loadb(scan->text + scan->at, scan->size - scan->at,
-                        JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
+                        JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL,
+                        &error);
     scan->at += (size_t)error.position;
+    if (!*value && json_error_code(&error) == json_error_null_byte_in_key)
+        return failed(why, "the safetensors header has a key with \\u0000 in it, which is not supported");
     return *value || not_json(scan->at, error.text, why);
 }
 
@@ -103,6 +118,8 @@ static bool parse_member(tensor_file *file, header_scan *scan, size_t data_size,
         ((json_is_string(key) && take(scan, ':')) || not_json(scan->at, "a name and ':' expected", why)) &&
         take_value(scan, &value, why);
     const char *name = json_string_value(key);
+    if (ok && holds_nul(key))
+        ok = failed(why, "the tensor name that starts '%s' holds \\u0000, which is not supported", name);
     ok = ok && (strcmp(name, SAFETENSORS_METADATA) == 0 ? take_metadata(file, value, why)
                                                         : add_entry(file, name, value, data_size, why));
     json_decref(key);
@@ -148,7 +165,7 @@ static bool place_entries(tensor_file *file, size_t data_start, failure *why) {
            failed(why, "inconsistent: %zu bytes at the end belong to no tensor", file->input.size - end);
 }
 
-bool safetensors_parse(tensor_file *file, failure *why) {
+static bool parse(tensor_file *file, failure *why) {
     const uint64_t length = read_little_endian(file->input.bytes, sizeof length);
     if (length > TENSOR_HEADER_LIMIT)
         return failed(why, "the safetensors header claims %" PRIu64 " bytes, over the limit of %d MB", length,
@@ -160,3 +177,95 @@ bool safetensors_parse(tensor_file *file, failure *why) {
     return allocate_entries(file, 0, why) && parse_header(file, &scan, file->input.size - data_start, why) &&
            place_entries(file, data_start, why);
 }
+
+/* The format has no magic number: a 64-bit length comes first, then a JSON object. */
+static bool sniff(const input_file *input) {
+    size_t text = 0;
+    while (text < input->size && text < 8 && (isprint(input->bytes[text]) || isspace(input->bytes[text])))
+        text++;
+    if (input->size <= 8 || text == 8)
+        return false;
+    const uint8_t first = input->bytes[8];
+    const bool spaced = first == ' ' || first == '\n' || first == '\r' || first == '\t';
+    return first == '{' || (spaced && read_little_endian(input->bytes, 8) <= input->size);
+}
+
+static bool holds(const element_type *element) { return element->safetensors != NULL; }
+
+static size_t element_bytes(const tensor_slot *slot) { return (slot->element->bits + 7) / 8; }
+
+/* Widest elements first: that aligns every tensor, in a format that allows no padding. */
+static void assign_offsets(tensor_slot *const *slots, size_t count) {
+    uint64_t offset = 0;
+    for (size_t width = SAFETENSORS_ALIGNMENT; width > 0; width /= 2) {
+        for (size_t i = 0; i < count; i++) {
+            if (element_bytes(slots[i]) == width) {
+                slots[i]->offset = offset;
+                offset += slot_size(slots[i]);
+            }
+        }
+    }
+}
+
+/* Entries are printed one by one, since a tree of them all would take many times the header's size. */
+static bool print_entry(FILE *text, const tensor_slot *slot, failure *why) {
+    if (strcmp(slot->name, SAFETENSORS_METADATA) == 0)
+        return failed(why, "safetensors does not allow a tensor named " SAFETENSORS_METADATA);
+    json_t *name = json_pack("s+", slot->name, slot->suffix);
+    const bool printed = json_dumpf(name, text, JSON_ENCODE_ANY) == 0;
+    json_decref(name);
+    fprintf(text, ":{\"dtype\":\"%s\",\"shape\":%s,\"data_offsets\":[%" PRIu64 ",%" PRIu64 "]}",
+            slot->element->safetensors, format_shape(&slot->shape).text, slot->offset,
+            slot->offset + slot_size(slot));
+    return printed || failed_memory(why);
+}
+
+static bool print_header(FILE *text, tensor_slot *const *slots, size_t count, const json_t *metadata,
+                         failure *why) {
+    fputs(metadata ? "{\"" SAFETENSORS_METADATA "\":" : "{", text);
+    if (metadata && json_dumpf(metadata, text, JSON_COMPACT) != 0)
+        return failed_memory(why);
+    for (size_t i = 0; i < count; i++) {
+        if (metadata || i > 0)
+            fputc(',', text);
+        if (!print_entry(text, slots[i], why))
+            return false;
+    }
+    fputc('}', text);
+    while (!ferror(text) && ftell(text) % SAFETENSORS_ALIGNMENT != 0)
+        fputc(' ', text);
+    return (fflush(text) == 0 && !ferror(text)) || failed_memory(why);
+}
+
+static bool write_header(output_file *output, tensor_slot *const *slots, size_t count, json_t *metadata,
+                         failure *why) {
+    for (size_t i = 0; i < count; i++)
+        if (slots[i]->form && !quantized_record_add(metadata, slots[i], why))
+            return false;
+    assign_offsets(slots, count);
+    char *header = NULL;
+    size_t size = 0;
+    FILE *text = open_memstream(&header, &size);
+    if (!text)
+        return failed_memory(why);
+    bool ok = print_header(text, slots, count, json_object_size(metadata) ? metadata : NULL, why);
+    fclose(text);
+    const uint64_t length = size;
+    if (ok && length > TENSOR_HEADER_LIMIT)
+        ok = failed(why,
+                    "the output's safetensors header would be over the limit of %d MB; shard the checkpoint",
+                    TENSOR_HEADER_LIMIT / 1000000);
+    ok = ok && output_write_at(output, 0, &length, sizeof length, why) &&
+         output_write_at(output, sizeof length, header, size, why);
+    free(header);
+    uint64_t file_size = sizeof length + length;
+    for (size_t i = 0; i < count; i++) {
+        slots[i]->output = output;
+        slots[i]->offset += sizeof length + length;
+        file_size += slot_size(slots[i]);
+    }
+    return ok && output_reserve(output, file_size, why);
+}
+
+const container safetensors_container = {".safetensors", .sniff = sniff,  parse,
+                                         .holds = holds, quantized_parts, write_header};

@@ -7,6 +7,9 @@
 #include <stdint.h>
 
 #define QNT_VERSION "0.1.0"
+#define QNT_VERSION_MAJOR 0
+#define QNT_VERSION_MINOR 1
+#define QNT_VERSION_PATCH 0
 
 #ifndef QNT_API
 #if defined(_WIN32) && defined(QNT_BUILDING_DLL)
@@ -31,7 +34,7 @@ typedef enum qnt_status {
     QNT_ERROR_AXIS = 4,             /* an axis that the tensor lacks */
     QNT_ERROR_BLOCK = 5,            /* a block length that the type or tensor cannot have */
     QNT_ERROR_COUNT = 6,            /* the wrong number of scales or zero points */
-    QNT_ERROR_SCALE = 7,            /* a scale that is not finite, normal and positive */
+    QNT_ERROR_SCALE = 7,            /* a scale that is not finite, normal and positive, or overflows */
     QNT_ERROR_ZERO_POINT = 8,       /* a zero point outside the code type */
     QNT_ERROR_LIMITS = 9,           /* code limits that are reversed or outside the code type */
     QNT_ERROR_RANGE = 10,           /* a range that is reversed or not finite */
@@ -50,7 +53,8 @@ typedef enum qnt_status {
     QNT_ERROR_ISA_UNKNOWN = 23,     /* no tier has that name */
     QNT_ERROR_ISA_UNSUPPORTED = 24, /* this CPU or operating system cannot run that tier */
     QNT_ERROR_FLOAT_MODE = 25,      /* flush-to-zero or another rounding mode is switched on */
-    QNT_ERROR_SELF_TEST = 26        /* a kernel gave wrong bits in this program */
+    QNT_ERROR_SELF_TEST = 26,       /* a kernel gave wrong bits in this program */
+    QNT_ERROR_NOT_FINITE = 27       /* NaN or an infinity where every value counts */
 } qnt_status;
 
 /* A static sentence that explains the status. Never NULL. */

@@ -50,8 +50,8 @@ typedef enum qnt_percentile_rule {
 typedef struct qnt_calibration {
     qnt_method method;
     qnt_percentile_rule rule;
-    double percentile;  /* 50 to 100; the percentile method requires it */
-    double alpha;       /* above 0, at most 1; the moving average requires it */
+    double percentile;  /* required by the percentile method: 50 to 100 */
+    double alpha;       /* required by the moving average: above 0, at most 1 */
     uint32_t bins;      /* of the entropy search, at most QNT_MAX_BINS; 0 for QNT_DEFAULT_BINS */
     int32_t axis;       /* negative counts from the end */
     bool per_channel;   /* a range for each index along `axis` */
@@ -134,7 +134,7 @@ QNT_API qnt_status qnt_observer_choose_params(const qnt_observer *observer, cons
 
 /* Codes of any width: 0 to 2^bits - 1 if asymmetric, within +-(2^(bits - 1) - 1) if symmetric. */
 typedef struct qnt_code_width {
-    int32_t bits; /* 1 to 31, but at least 2 if symmetric; 0 is QNT_ERROR_OPTION */
+    int32_t bits; /* required: 1 to 31, but at least 2 if symmetric */
     qnt_scheme scheme;
     qnt_ties ties;
     bool keep_range; /* as in qnt_encoding */

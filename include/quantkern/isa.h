@@ -1,7 +1,7 @@
 /* Which tier of kernels runs. The tier changes speed, never results.
  *
- * The tiers are "scalar", "sse4", "avx2", "avx512", "avx512vnni", "neon" and "neondot". The first call
- * picks the one named by the environment variable QUANTKERN_ISA, or else the best that the CPU supports.
+ * Tiers have names such as "scalar", "avx2" and "neon", and qnt_supported_isa lists this CPU's. The first
+ * call picks the one named by the environment variable QUANTKERN_ISA, or else the best that the CPU supports.
  * If the variable names an unknown or unsupported tier, every function that runs a kernel fails with
  * QNT_ERROR_ISA_UNKNOWN or QNT_ERROR_ISA_UNSUPPORTED until qnt_set_isa succeeds.
  */

@@ -102,8 +102,8 @@ typedef struct qnt_layer_spec {
     int32_t input_zero_point;
 
     /* QNT_INT8 or QNT_UINT8 codes; or reals, which become symmetric int8 codes as by qnt_quantize and take no
-     * zero points. The counts are 0, 1 or output_channels. Reals without scales get one for each channel, as
-     * from qnt_choose_params. */
+     * zero points. The counts are 0, 1 or output_channels. Reals without scales must be finite, and get one
+     * for each channel, as from qnt_choose_params. */
     const void *weights;
     qnt_type weight_type;
     qnt_weight_order weight_order;
@@ -114,7 +114,9 @@ typedef struct qnt_layer_spec {
 
     /* At most one of these, with a value for each output channel. `bias_codes` is added to the sum with
      * saturation. `bias` must be finite. It stays real for QNT_LAYER_FLOAT_BIAS and for QNT_FLOAT32 output,
-     * and otherwise becomes codes as by qnt_quantize_bias. */
+     * and otherwise becomes codes as by qnt_quantize_bias. So that it survives, a channel whose weights are
+     * all 0, or tiny beside it, then gets another scale. With QNT_INT32 output a given scale always stands.
+     */
     const float *bias;
     const int32_t *bias_codes;
 
@@ -138,8 +140,8 @@ typedef struct qnt_layer_spec {
 
 /* Errors of both: QNT_ERROR_TYPE, _SHAPE (the groups do not divide the channels), _COUNT, _SCALE,
  * _ZERO_POINT, _LIMITS, _OPTION, _RANGE (a bias that is not finite), _DEPTH, _TOO_LARGE. Creating also gives
- * QNT_ERROR_EMPTY for a channel with no finite weight to take a scale from, after which `memory` is partly
- * written. */
+ * QNT_ERROR_EMPTY for a channel with no finite weight to take a scale from, and QNT_ERROR_RANGE if only some
+ * are finite or no float32 scale suits the bias. After those, `memory` is partly written. */
 QNT_API qnt_status qnt_layer_size(const qnt_layer_spec *spec, size_t *bytes);
 QNT_API qnt_status qnt_layer_create(const qnt_layer_spec *spec, void *memory, size_t bytes,
                                     qnt_layer **layer);
@@ -150,7 +152,7 @@ QNT_API void qnt_layer_free(qnt_layer *layer);
 /* The scale of each output channel's weights, owned by the layer. NULL if the layer needed none. */
 QNT_API const float *qnt_layer_weight_scales(const qnt_layer *layer);
 
-/* How many values of a real bias did not fit int32. Above 0, the layer is a poor copy of the float one. */
+/* How many values of a real bias lie beyond a QNT_INT32 output in the given scales. Otherwise 0. */
 QNT_API size_t qnt_layer_saturated_biases(const qnt_layer *layer);
 
 /* Each output extent is (extent + both pads - (kernel - 1) * dilation - 1) / stride + 1, rounded down.

@@ -97,10 +97,22 @@ QNT_API qnt_status qnt_choose_params(const qnt_tensor *x, const qnt_encoding *en
                                      int32_t *zero_points, size_t count, const qnt_threads *threads);
 
 /* Writes qnt_storage_size bytes of codes. A type that holds its own scales has none to be given, so this
- * and qnt_quantize_dynamic do the same for it, and this and qnt_fake_quantize can give QNT_ERROR_EMPTY. */
+ * and qnt_quantize_dynamic do the same for it. Those two and qnt_fake_quantize then give QNT_ERROR_NOT_FINITE
+ * for NaN or an infinity, and QNT_ERROR_SCALE for values too large for a float16 scale. q8_0 and q4_0 take
+ * non-finite values, but a block with no others is QNT_ERROR_EMPTY. After these errors the output is partly
+ * written. */
 QNT_API qnt_status qnt_quantize(const qnt_tensor *x, const qnt_encoding *encoding, const float *scales,
                                 const int32_t *zero_points, size_t count, void *codes,
                                 const qnt_threads *threads);
+
+/* qnt_quantize for a type that holds its own scales, taking more care over the columns that matter more.
+ * `importance` has a weight for each index along the last axis, as a row of llama.cpp's importance matrix
+ * does. NULL with a count of 0 means none. q8_0 has no use for them; q4_0 with them refuses non-finite
+ * values. Errors: those of qnt_quantize; QNT_ERROR_TYPE for any other type; QNT_ERROR_COUNT;
+ * QNT_ERROR_NOT_FINITE or QNT_ERROR_OPTION for a weight that is not finite or is negative. */
+QNT_API qnt_status qnt_quantize_weighted(const qnt_tensor *x, const qnt_encoding *encoding,
+                                         const float *importance, size_t count, void *codes,
+                                         const qnt_threads *threads);
 
 /* qnt_choose_params, then qnt_quantize; rows and blocks are read from memory once. Per tensor to uint8 it is
  * ONNX DynamicQuantizeLinear. Errors: QNT_ERROR_EMPTY, after which the outputs are partly written. */
@@ -117,6 +129,21 @@ QNT_API qnt_status qnt_dequantize(const qnt_tensor *codes, const qnt_encoding *e
 QNT_API qnt_status qnt_fake_quantize(const qnt_tensor *x, const qnt_encoding *encoding, const float *scales,
                                      const int32_t *zero_points, size_t count, void *y,
                                      const qnt_threads *threads);
+
+/* ---- What quantizing lost ---- */
+
+/* Over the finite values x, with e = |x - restored|, or +inf where the restored value is NaN. */
+typedef struct qnt_round_trip_error {
+    double signal, noise; /* the sums of x * x and of e * e; 10 log10(signal / noise) is the SQNR in dB */
+    double largest;       /* e */
+    size_t non_finite;    /* the values of x that were left out */
+    uint64_t reserved[4];
+} qnt_round_trip_error;
+
+/* Compares two arrays of float32, in float64. Element i goes to partial sum i % 8, and those are then added
+ * in order, so the bits are the same on every CPU. */
+QNT_API qnt_status qnt_measure_error_f32(const void *x, const void *restored, size_t n,
+                                         qnt_round_trip_error *error);
 
 #ifdef __cplusplus
 }

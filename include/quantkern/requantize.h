@@ -70,8 +70,9 @@ QNT_API qnt_status qnt_requantize_multiplier(float input_scale, float weight_sca
 QNT_API qnt_status qnt_q31_from_real(double real, int32_t *q31, int32_t *shift);
 
 /* q[i] = round(bias[i] / (input_scale * weight_scales[i])) in float64, ties to even. `count` is the number of
- * weight scales: 1 or n. A value beyond int32 saturates and NaN gives 0; `saturated`, unless it is NULL,
- * receives how many did either. Errors: QNT_ERROR_COUNT, QNT_ERROR_SCALE. */
+ * weight scales: 1 or n. A value beyond int32 saturates and NaN gives 0; `saturated` receives how many did
+ * either. If it is NULL, any such value gives QNT_ERROR_RANGE, after q is written. Other errors:
+ * QNT_ERROR_COUNT, QNT_ERROR_SCALE. */
 QNT_API qnt_status qnt_quantize_bias(const float *bias, int32_t *q, size_t n, float input_scale,
                                      const float *weight_scales, size_t count, size_t *saturated);
 

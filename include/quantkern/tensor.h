@@ -31,8 +31,19 @@ typedef enum qnt_type {
     QNT_FLOAT4_E2M1FN = 15,
     QNT_MXFP8 = 16, /* float8_e4m3fn codes; 32 share a power-of-two scale */
     QNT_MXFP4 = 17, /* float4_e2m1fn codes; 32 share a power-of-two scale */
-    QNT_Q8_0 = 18,  /* ggml's 34 bytes for 32 elements, scale included */
-    QNT_Q4_0 = 19   /* ggml's 18 bytes for 32 elements, scale included */
+    /* ggml's blocks, scales included */
+    QNT_Q8_0 = 18,   /* 34 bytes for 32 elements */
+    QNT_Q4_0 = 19,   /* 18 for 32 */
+    QNT_Q4_1 = 20,   /* 20 for 32 */
+    QNT_Q5_0 = 21,   /* 22 for 32 */
+    QNT_Q5_1 = 22,   /* 24 for 32 */
+    QNT_Q2_K = 23,   /* 84 for 256 */
+    QNT_Q3_K = 24,   /* 110 for 256 */
+    QNT_Q4_K = 25,   /* 144 for 256 */
+    QNT_Q5_K = 26,   /* 176 for 256 */
+    QNT_Q6_K = 27,   /* 210 for 256 */
+    QNT_IQ4_NL = 28, /* 18 for 32 */
+    QNT_IQ4_XS = 29  /* 136 for 256 */
 } qnt_type;
 
 typedef enum qnt_type_kind {
@@ -40,16 +51,19 @@ typedef enum qnt_type_kind {
     QNT_KIND_INTEGER = 1,     /* codes with a scale and a zero point */
     QNT_KIND_MINIFLOAT = 2,   /* codes with a scale */
     QNT_KIND_MICROSCALED = 3, /* minifloat codes in fixed blocks, each with a power-of-two scale */
-    QNT_KIND_SELF_SCALED = 4  /* fixed blocks that hold their own scale */
+    QNT_KIND_SELF_SCALED = 4  /* fixed blocks that hold their own scales */
 } qnt_type_kind;
 
 /* Only the library makes these, so later releases may add fields at the end. */
 typedef struct qnt_type_info {
     const char *name; /* as in NumPy and ml_dtypes: "int8", "bfloat16", "float8_e4m3fn"; or "q4_0" */
     qnt_type_kind kind;
-    int32_t bits;     /* of one element, without its share of a scale */
-    int32_t min, max; /* the lowest and highest code, or a minifloat's finite extremes; 0 for reals */
-    size_t block;     /* the block length that the type prescribes, or 0 */
+    int32_t bits;       /* of one element, without its share of a scale */
+    int32_t min, max;   /* the lowest and highest code, or a minifloat's finite extremes; 0 for reals */
+    size_t block;       /* the block length that the type prescribes, or 0 */
+    size_t block_bytes; /* what such a block takes, with any scales that it holds; or 0 */
+    qnt_type element;   /* of one code: a microscaled type's minifloat, and otherwise the type itself */
+    qnt_type scale;     /* QNT_FLOAT16 for scales inside the blocks, and otherwise QNT_FLOAT32 */
 } qnt_type_info;
 
 /* A view of dense row-major data. Rank 0 is one element. */
@@ -63,7 +77,7 @@ typedef struct qnt_tensor {
 /* A static description, or NULL if there is no such type. Types are numbered from 0 without gaps. */
 QNT_API const qnt_type_info *qnt_type_describe(qnt_type type);
 
-/* Errors: QNT_ERROR_NULL, QNT_ERROR_TYPE. */
+/* The name may be in any letter case. Errors: QNT_ERROR_NULL, QNT_ERROR_TYPE. */
 QNT_API qnt_status qnt_type_from_name(const char *name, qnt_type *type);
 
 /* The bytes that n elements take.

@@ -17,9 +17,9 @@ typedef void qnt_bitstream_kernel(const uint8_t *from, uint8_t *to, size_t n, un
 /* The largest x[i] + offset, or 0 if n is 0. It tells whether all would fit a field, or a table. */
 typedef uint8_t qnt_bitstream_max_kernel(const uint8_t *x, size_t n, uint8_t offset);
 
-#define QNT_BITSTREAM_KERNELS(X)                               \
-    X(bitstream, bitstream_pack, qnt_bitstream_kernel, BASE)   \
-    X(bitstream, bitstream_unpack, qnt_bitstream_kernel, BASE) \
-    X(bitstream, bitstream_max, qnt_bitstream_max_kernel, BASE)
+#define QNT_BITSTREAM_KERNELS(X)                         \
+    X(bitstream, bitstream_pack, qnt_bitstream_kernel)   \
+    X(bitstream, bitstream_unpack, qnt_bitstream_kernel) \
+    X(bitstream, bitstream_max, qnt_bitstream_max_kernel)
 
 #endif

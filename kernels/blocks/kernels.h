@@ -1,31 +1,21 @@
 /* Work on many short blocks of float32 at once. */
-#ifndef QNT_KERNELS_BLOCKS_H
-#define QNT_KERNELS_BLOCKS_H
+#ifndef QNT_KERNELS_BLOCKS_KERNELS_H
+#define QNT_KERNELS_BLOCKS_KERNELS_H
 
 #include "kernels/affine.h"
-#include "kernels/blocks/ggml.h"
-#include "kernels/convert/kernels.h"
 
 /* Stores the finite extremes of each of `blocks` consecutive blocks of `length` >= 1: +inf and -inf if it has
  * none, and +0 for a zero. */
 typedef void qnt_minmax_blocks_fn(const void *x, size_t blocks, size_t length, float *mins, float *maxs);
 
-/* n counts elements, in whole blocks, as it does to dequantize. False if a block has no finite value; all are
- * still written. */
-typedef bool qnt_self_scaled_fn(const void *x, void *blocks, size_t n);
-
 /* The tile kernels give what their namesakes without `blocks` do, and are faster when rows are short. */
 #define QNT_BLOCKS_CODE_TYPES(X) X(i8, QNT_INT8) X(u8, QNT_UINT8)
 
-#define QNT_BLOCKS_KERNELS(X)                                \
-    X(blocks, minmax_blocks_f32, qnt_minmax_blocks_fn, BASE) \
-    X(blocks, quantize_blocks_f32_i8, qnt_tile_fn, BASE)     \
-    X(blocks, quantize_blocks_f32_u8, qnt_tile_fn, BASE)     \
-    X(blocks, dequantize_blocks_i8_f32, qnt_tile_fn, BASE)   \
-    X(blocks, dequantize_blocks_u8_f32, qnt_tile_fn, BASE)   \
-    X(blocks, quantize_f32_q8_0, qnt_self_scaled_fn, BASE)   \
-    X(blocks, quantize_f32_q4_0, qnt_self_scaled_fn, BASE)   \
-    X(blocks, dequantize_q8_0_f32, qnt_convert_fn, BASE)     \
-    X(blocks, dequantize_q4_0_f32, qnt_convert_fn, BASE)
+#define QNT_BLOCKS_KERNELS(X)                          \
+    X(blocks, minmax_blocks_f32, qnt_minmax_blocks_fn) \
+    X(blocks, quantize_blocks_f32_i8, qnt_tile_fn)     \
+    X(blocks, quantize_blocks_f32_u8, qnt_tile_fn)     \
+    X(blocks, dequantize_blocks_i8_f32, qnt_tile_fn)   \
+    X(blocks, dequantize_blocks_u8_f32, qnt_tile_fn)
 
 #endif

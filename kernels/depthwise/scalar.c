@@ -1,6 +1,6 @@
 #include "kernels/gemm/reference.h"
 
-void KERNEL(depthwise)(const qnt_layer_job *job, const qnt_layer_part *part) {
+static void depthwise_reference(const qnt_layer_job *job, const qnt_layer_part *part) {
     const size_t channels = job->filter->groups;
     for (size_t index = part->first_pixel; index < part->first_pixel + part->pixels; index++) {
         const qnt_pixel pixel = qnt_output_pixel(job, index);
@@ -12,4 +12,8 @@ void KERNEL(depthwise)(const qnt_layer_job *job, const qnt_layer_part *part) {
             qnt_reference_finish(job, index, first, sums, count);
         }
     }
+}
+
+qnt_layer_plan KERNEL(depthwise)(const qnt_filter *filter, qnt_layer_traits traits) {
+    return qnt_reference_plan(filter, traits, depthwise_reference);
 }

@@ -5,105 +5,103 @@
 
 #include "kernels/depthwise/block.h"
 
-#define depthwise_span TIERED(depthwise_span)
 typedef struct depthwise_span {
     const uint8_t *sources[QNT_DEPTHWISE_MAX_TAPS];
+    const uint8_t *padding; /* which is where the blocks end */
     uint8_t *y;
     size_t pixels, channels; /* at stride 1, several pixels may pass for a single one with more channels */
     size_t x_step;
     bool near_end; /* a whole vector at the last channel could pass the end of the input */
 } depthwise_span;
 
-QNT_INLINE depthwise_form TIERED(depthwise_any_form)(const qnt_layer_job *job) {
+QNT_INLINE depthwise_form depthwise_any_form(const qnt_layer_job *job) {
     return (depthwise_form){.taps = job->filter->depth,
-                            .digits = !V_HAS_DOT || job->filter->depthwise.digits,
-                            .flip = qnt_sign_flip(job->x_type, QNT_ON_ARM) != 0};
+                            .digits = depthwise_takes_digits(job->filter->zero_points),
+                            .flip = qnt_sign_flip(job->x_type, V_SIGNED_INPUTS) != 0};
 }
 
-QNT_NOINLINE void TIERED(depthwise_last_block)(const qnt_layer_job *job, const depthwise_span *span,
-                                               size_t offset, const uint8_t *rows, size_t at, size_t count) {
-    TIERED(depthwise_outputs)
-    (&job->filter->epilogue, TIERED(depthwise_any_form)(job),
-     (depthwise_block){span->sources, offset, count, rows}, span->y, at, count);
+QNT_NOINLINE void depthwise_last_block(const qnt_layer_job *job, const depthwise_span *span, size_t offset,
+                                       const uint8_t *rows, size_t at, size_t count) {
+    depthwise_outputs(&job->filter->epilogue, depthwise_any_form(job),
+                      (depthwise_block){span->sources, offset, count, rows}, span->y, at, count);
 }
 
-QNT_INLINE void TIERED(depthwise_blocks)(const qnt_layer_job *job, const depthwise_span *span,
-                                         depthwise_form f, const uint8_t *const *sources) {
+QNT_INLINE void depthwise_blocks(const qnt_layer_job *job, const depthwise_span *span, depthwise_form f,
+                                 const uint8_t *const *sources) {
     const qnt_filter *filter = job->filter;
     const qnt_epilogue epilogue = filter->epilogue;
     const size_t channels = span->channels, tail = channels % V_BYTES;
-    const size_t block_bytes = qnt_depthwise_block_bytes(V_BYTES, f.taps, f.digits);
-    const uint8_t *const first = filter->weights, *const end = first + filter->group_bytes;
+    const size_t block_bytes = depthwise_block_bytes(f.taps, f.digits);
+    const uint8_t *const first = filter->weights, *const end = span->padding;
     uint8_t *const y = span->y;
     for (size_t pixel = 0; pixel < span->pixels; pixel++) {
         depthwise_block b = {sources, pixel * span->x_step, V_BYTES, first};
         size_t at = pixel * channels;
         for (const size_t stop = at + channels - tail; at < stop; at += V_BYTES, b.offset += V_BYTES) {
-            TIERED(depthwise_outputs)(&epilogue, f, b, y, at, V_BYTES);
+            depthwise_outputs(&epilogue, f, b, y, at, V_BYTES);
             b.rows = b.rows + block_bytes == end ? first : b.rows + block_bytes;
         }
         if (tail && (span->near_end || !f.plain_float))
-            TIERED(depthwise_last_block)(job, span, b.offset, b.rows, at, tail);
+            depthwise_last_block(job, span, b.offset, b.rows, at, tail);
         else if (tail)
-            TIERED(depthwise_outputs)(&epilogue, f, b, y, at, tail);
+            depthwise_outputs(&epilogue, f, b, y, at, tail);
     }
 }
 
 /* Copies the sources, so that they can stay in registers. */
-QNT_INLINE void TIERED(depthwise_nine_taps)(const qnt_layer_job *job, const depthwise_span *span, bool flip,
-                                            bool plain_float) {
+QNT_INLINE void depthwise_nine_taps(const qnt_layer_job *job, const depthwise_span *span, bool flip,
+                                    bool plain_float) {
     const uint8_t *sources[9];
     V_UNROLLED
     for (size_t tap = 0; tap < 9; tap++)
         sources[tap] = span->sources[tap];
-    TIERED(depthwise_blocks)(job, span, (depthwise_form){9, true, !V_HAS_DOT, flip, plain_float}, sources);
+    depthwise_blocks(job, span, (depthwise_form){9, true, !V_HAS_DOT, flip, plain_float}, sources);
 }
 
-typedef void TIERED(depthwise_loop)(const qnt_layer_job *job, const depthwise_span *span);
+typedef void depthwise_loop(const qnt_layer_job *job, const depthwise_span *span);
 
-QNT_NOINLINE void TIERED(depthwise_3x3)(const qnt_layer_job *job, const depthwise_span *span) {
-    TIERED(depthwise_nine_taps)(job, span, false, true);
+QNT_NOINLINE void depthwise_3x3(const qnt_layer_job *job, const depthwise_span *span) {
+    depthwise_nine_taps(job, span, false, true);
 }
 
-QNT_NOINLINE void TIERED(depthwise_3x3_flipped)(const qnt_layer_job *job, const depthwise_span *span) {
-    TIERED(depthwise_nine_taps)(job, span, true, true);
+QNT_NOINLINE void depthwise_3x3_flipped(const qnt_layer_job *job, const depthwise_span *span) {
+    depthwise_nine_taps(job, span, true, true);
 }
 
-QNT_NOINLINE void TIERED(depthwise_3x3_any)(const qnt_layer_job *job, const depthwise_span *span) {
-    TIERED(depthwise_nine_taps)(job, span, TIERED(depthwise_any_form)(job).flip, false);
+QNT_NOINLINE void depthwise_3x3_any(const qnt_layer_job *job, const depthwise_span *span) {
+    depthwise_nine_taps(job, span, depthwise_any_form(job).flip, false);
 }
 
-QNT_NOINLINE void TIERED(depthwise_5x5)(const qnt_layer_job *job, const depthwise_span *span) {
-    TIERED(depthwise_blocks)(job, span, (depthwise_form){25, true, !V_HAS_DOT, false, true}, span->sources);
+QNT_NOINLINE void depthwise_5x5(const qnt_layer_job *job, const depthwise_span *span) {
+    depthwise_blocks(job, span, (depthwise_form){25, true, !V_HAS_DOT, false, true}, span->sources);
 }
 
-QNT_NOINLINE void TIERED(depthwise_5x5_flipped)(const qnt_layer_job *job, const depthwise_span *span) {
-    TIERED(depthwise_blocks)(job, span, (depthwise_form){25, true, !V_HAS_DOT, true, true}, span->sources);
+QNT_NOINLINE void depthwise_5x5_flipped(const qnt_layer_job *job, const depthwise_span *span) {
+    depthwise_blocks(job, span, (depthwise_form){25, true, !V_HAS_DOT, true, true}, span->sources);
 }
 
-QNT_NOINLINE void TIERED(depthwise_any)(const qnt_layer_job *job, const depthwise_span *span) {
-    TIERED(depthwise_blocks)(job, span, TIERED(depthwise_any_form)(job), span->sources);
+QNT_NOINLINE void depthwise_any(const qnt_layer_job *job, const depthwise_span *span) {
+    depthwise_blocks(job, span, depthwise_any_form(job), span->sources);
 }
 
-QNT_INLINE TIERED(depthwise_loop) * TIERED(depthwise_choose_loop)(const qnt_layer_job *job) {
-    const depthwise_form f = TIERED(depthwise_any_form)(job);
+QNT_INLINE depthwise_loop *depthwise_choose_loop(const qnt_layer_job *job) {
+    const depthwise_form f = depthwise_any_form(job);
     const qnt_epilogue *epilogue = &job->filter->epilogue;
     const bool plain_float = epilogue->plain && epilogue->kind == QNT_EPILOGUE_FLOAT;
     if (f.digits == V_HAS_DOT)
-        return TIERED(depthwise_any);
+        return depthwise_any;
     if (f.taps == 9 && plain_float)
-        return f.flip ? TIERED(depthwise_3x3_flipped) : TIERED(depthwise_3x3);
+        return f.flip ? depthwise_3x3_flipped : depthwise_3x3;
     if (f.taps == 25 && plain_float)
-        return f.flip ? TIERED(depthwise_5x5_flipped) : TIERED(depthwise_5x5);
-    return f.taps == 9 ? TIERED(depthwise_3x3_any) : TIERED(depthwise_any);
+        return f.flip ? depthwise_5x5_flipped : depthwise_5x5;
+    return f.taps == 9 ? depthwise_3x3_any : depthwise_any;
 }
 
 /* Returns the highest source in the image, or the image's start. */
-QNT_INLINE const uint8_t *TIERED(depthwise_aim)(const qnt_layer_job *job, qnt_pixel pixel,
-                                                const uint8_t **sources) {
+QNT_INLINE const uint8_t *depthwise_aim(const qnt_layer_job *job, qnt_pixel pixel, const uint8_t *padding,
+                                        const uint8_t **sources) {
     const qnt_window down = job->filter->y, across = job->filter->x;
     const size_t height = job->height, width = job->width, channels = job->x_stride;
-    const uint8_t *const padding = job->filter->padding;
     const uint8_t *const image = job->x + pixel.image * height * width * channels;
     const uint8_t *highest = image;
     for (size_t tap_y = 0; tap_y < down.taps; tap_y++) {
@@ -119,7 +117,7 @@ QNT_INLINE const uint8_t *TIERED(depthwise_aim)(const qnt_layer_job *job, qnt_pi
     return highest;
 }
 
-void KERNEL(depthwise)(const qnt_layer_job *job, const qnt_layer_part *part) {
+static void depthwise_part(const qnt_layer_job *job, const qnt_layer_part *part) {
     const qnt_filter *filter = job->filter;
     const qnt_window *across = &filter->x;
     const size_t channels = filter->groups, reach = (across->taps - 1) * across->dilation + 1;
@@ -128,17 +126,19 @@ void KERNEL(depthwise)(const qnt_layer_job *job, const qnt_layer_part *part) {
     const size_t inner_end = across->pad_before + job->width < reach
                                  ? 0
                                  : (across->pad_before + job->width - reach) / across->stride + 1;
-    const bool flat = across->stride == 1 && filter->depthwise.period % V_BYTES == 0;
-    TIERED(depthwise_loop) *const loop = TIERED(depthwise_choose_loop)(job);
+    const depthwise_layout layout = depthwise_lay_out(filter, filter->zero_points);
+    const bool flat = across->stride == 1 && layout.period % V_BYTES == 0;
+    depthwise_loop *const loop = depthwise_choose_loop(job);
 
     depthwise_span span;
+    span.padding = filter->weights + layout.blocks * layout.block_bytes;
     span.x_step = across->stride * channels;
-    const size_t most_padded = (filter->padding_bytes - channels) / span.x_step + 1;
+    const size_t most_padded = (layout.padding_bytes - channels) / span.x_step + 1;
     qnt_pixel pixel = qnt_output_pixel(job, part->first_pixel);
     for (size_t done = 0; done < part->pixels;) {
         size_t count = pixel.x >= inner_begin && pixel.x < inner_end ? inner_end - pixel.x : 1;
         count = qnt_min_size(qnt_min_size(count, most_padded), part->pixels - done);
-        const uint8_t *highest = TIERED(depthwise_aim)(job, pixel, span.sources);
+        const uint8_t *highest = depthwise_aim(job, pixel, span.padding, span.sources);
         span.near_end = (size_t)(job->x_end - highest) < (count - 1) * span.x_step + channels + V_BYTES;
         span.y = qnt_target_at(job->y, (part->first_pixel + done) * channels, filter->epilogue.type);
         span.pixels = flat ? 1 : count;
@@ -147,6 +147,12 @@ void KERNEL(depthwise)(const qnt_layer_job *job, const qnt_layer_part *part) {
         qnt_advance_pixel(job, &pixel, count);
         done += count;
     }
+}
+
+qnt_layer_plan KERNEL(depthwise)(const qnt_filter *filter, qnt_layer_traits traits) {
+    const depthwise_layout layout = depthwise_lay_out(filter, traits.has_zero_points);
+    const uint64_t bytes = (uint64_t)layout.blocks * layout.block_bytes + layout.padding_bytes + V_BYTES;
+    return (qnt_layer_plan){bytes, depthwise_pack, depthwise_part, false};
 }
 
 #endif

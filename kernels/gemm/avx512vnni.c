@@ -1,7 +1,13 @@
 /* 6 rows by 64 columns. VPDPBUSD does not saturate, and 24 independent sums hide its latency. */
+#define TILE ((tile_layout){.columns = 32, .run = 4, .step = 4})
+#define TILE_ROWS 6U
+#define TILE_VECTORS 2U
+#define TILE_WIDENS 0
 #include "kernels/gemm/tile.h"
 
 QNT_INLINE size_t tile_panels(size_t rows) { return rows <= 2 ? 4 : 2; }
+
+QNT_INLINE vint tile_add_inputs(vint total, vint staged) { return vi32_add_dot(total, staged, vi8_set(1)); }
 
 QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
     vint w[TILE_MOST_PANELS][TILE_VECTORS];

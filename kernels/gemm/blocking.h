@@ -6,9 +6,10 @@
 #ifndef QNT_KERNELS_GEMM_BLOCKING_H_PER_TIER
 #define QNT_KERNELS_GEMM_BLOCKING_H_PER_TIER
 
-#include "kernels/gemm/staging.h"
+#include "kernels/conv/staging.h"
+#include "kernels/gemm/panels.h"
 #if TILE_WIDENS
-#include "kernels/gemm/winograd.h"
+#include "kernels/conv/winograd.h"
 #endif
 
 #define GEMM_STRIP_COLUMNS 256
@@ -17,39 +18,37 @@
 #define GEMM_ROW_BYTES(rows) (GEMM_STAGED_BYTES / (rows) / 64 * (size_t)64)
 #define GEMM_STAGED_DEPTH(row_bytes) (((row_bytes)-64) / TILE_INPUT_BYTES)
 
-#define gemm_band TIERED(gemm_band)
 typedef struct gemm_band {
     _Alignas(64) uint8_t staged[GEMM_STAGED_BYTES];
     int32_t sums[TILE_ROWS][GEMM_STRIP_COLUMNS];
     int32_t seeds[GEMM_STRIP_COLUMNS];
     int32_t row_sums[TILE_ROWS];   /* of the activations so far, for the weights' zero points */
-    int32_t row_excess[TILE_ROWS]; /* of those now staged, for words.h */
+    int32_t row_excess[TILE_ROWS]; /* of those now staged, for pmaddwd.h */
     const uint8_t *weights;        /* of the strip */
     size_t panel_bytes, panels;
     size_t first, depth; /* what is staged */
 } gemm_band;
 
-QNT_INLINE void TIERED(gemm_tile)(gemm_band *band, size_t first_panel, size_t rows, size_t panels) {
-    const qnt_panel_layout layout = QNT_PANEL;
-    const uint8_t *w = band->weights + first_panel * band->panel_bytes + band->first * layout.columns;
+QNT_INLINE void gemm_tile(gemm_band *band, size_t first_panel, size_t rows, size_t panels) {
+    const uint8_t *w = band->weights + first_panel * band->panel_bytes + band->first * TILE.columns;
     tile_sums sums;
     tile_multiply(
         &sums, (tile_inputs){band->staged, w, GEMM_ROW_BYTES(rows), band->panel_bytes, rows, panels, false},
         band->depth);
 
     const bool resumed = band->first > 0;
-    const int32_t *earlier = (resumed ? band->sums[0] : band->seeds) + first_panel * layout.columns;
+    const int32_t *earlier = (resumed ? band->sums[0] : band->seeds) + first_panel * TILE.columns;
     V_UNROLLED
     for (size_t r = 0; r < rows; r++) {
         V_UNROLLED
         for (size_t p = 0; p < panels; p++) {
 #if TILE_WIDENS
-            TIERED(words_separate)(sums.at[r][p], band->row_excess[r]);
+            pmaddwd_separate(sums.at[r][p], band->row_excess[r]);
 #endif
             V_UNROLLED
-            for (size_t v = 0; v < layout.columns / V_LANES; v++) {
-                const size_t column = p * layout.columns + v * V_LANES;
-                v_store(&band->sums[r][first_panel * layout.columns + column],
+            for (size_t v = 0; v < TILE.columns / V_LANES; v++) {
+                const size_t column = p * TILE.columns + v * V_LANES;
+                v_store(&band->sums[r][first_panel * TILE.columns + column],
                         vi32_add(sums.at[r][p][v], v_load(earlier + column)));
             }
         }
@@ -57,70 +56,69 @@ QNT_INLINE void TIERED(gemm_tile)(gemm_band *band, size_t first_panel, size_t ro
     }
 }
 
-QNT_INLINE void TIERED(gemm_tiles)(gemm_band *band, size_t rows) {
+QNT_INLINE void gemm_tiles(gemm_band *band, size_t rows) {
     const size_t together = tile_panels(rows);
     size_t panel = 0;
     for (; panel + together <= band->panels; panel += together)
-        TIERED(gemm_tile)(band, panel, rows, together);
+        gemm_tile(band, panel, rows, together);
     for (; together > 1 && panel < band->panels; panel++)
-        TIERED(gemm_tile)(band, panel, rows, 1);
+        gemm_tile(band, panel, rows, 1);
 }
 
 /* A function of its own, so that scripts/model-layers can find the loop. */
-QNT_NOINLINE void TIERED(gemm_full_band)(gemm_band *band) { TIERED(gemm_tiles)(band, TILE_ROWS); }
+QNT_NOINLINE void gemm_full_band(gemm_band *band) { gemm_tiles(band, TILE_ROWS); }
 
-QNT_NOINLINE void TIERED(gemm_short_band)(gemm_band *band, size_t rows) {
+QNT_NOINLINE void gemm_short_band(gemm_band *band, size_t rows) {
     switch (rows) {
-    case 1: TIERED(gemm_tiles)(band, 1); break;
-    case 2: TIERED(gemm_tiles)(band, 2); break;
+    case 1: gemm_tiles(band, 1); break;
+    case 2: gemm_tiles(band, 2); break;
 #if TILE_ROWS > 4
-    case 4: TIERED(gemm_tiles)(band, 4); break;
-    case 5: TIERED(gemm_tiles)(band, 5); break;
+    case 4: gemm_tiles(band, 4); break;
+    case 5: gemm_tiles(band, 5); break;
 #endif
-    default: TIERED(gemm_tiles)(band, 3);
+    default: gemm_tiles(band, 3);
     }
 }
 
-QNT_NOINLINE void TIERED(gemm_sum_rows)(gemm_band *band, size_t rows, size_t row_bytes) {
+QNT_NOINLINE void gemm_sum_rows(gemm_band *band, size_t rows, size_t row_bytes) {
     int32_t sums[TILE_ROWS];
     if (rows == TILE_ROWS)
-        TIERED(stage_sum)(band->staged, GEMM_ROW_BYTES(TILE_ROWS), TILE_ROWS, band->depth, sums);
+        stage_sum(band->staged, GEMM_ROW_BYTES(TILE_ROWS), TILE_ROWS, band->depth, sums);
     for (size_t r = 0; r < rows; r++) {
         if (rows < TILE_ROWS)
-            TIERED(stage_sum)(band->staged + r * row_bytes, 0, 1, band->depth, sums + r);
+            stage_sum(band->staged + r * row_bytes, 0, 1, band->depth, sums + r);
         band->row_sums[r] = sums[r] + (band->first ? band->row_sums[r] : 0);
         band->row_excess[r] = 128 * sums[r];
     }
 }
 
-QNT_INLINE void TIERED(gemm_stage)(gemm_band *band, const stage_source *from, size_t first_pixel,
-                                   qnt_pixel *pixel, size_t rows, size_t row_bytes, bool windows) {
+QNT_INLINE void gemm_stage(gemm_band *band, const stage_source *from, size_t first_pixel, qnt_pixel *pixel,
+                           size_t rows, size_t row_bytes, bool windows) {
     const qnt_layer_job *job = from->job;
     const size_t first = band->first, depth = band->depth;
-    const bool inner =
-        windows && rows == TILE_ROWS && depth == job->filter->depth &&
-        TIERED(stage_inner_windows)(from, band->staged, GEMM_ROW_BYTES(TILE_ROWS), *pixel, TILE_ROWS);
+    const bool inner = windows && rows == TILE_ROWS && depth == job->filter->depth &&
+                       stage_inner_windows(from, band->staged, GEMM_ROW_BYTES(TILE_ROWS), *pixel, TILE_ROWS);
     if (inner)
         qnt_advance_pixel(job, pixel, TILE_ROWS);
     for (size_t r = 0; !inner && r < rows; r++) {
         uint8_t *staged = band->staged + r * row_bytes;
         if (windows) {
-            TIERED(stage_window)(from, staged, *pixel, first, depth);
+            stage_window(from, staged, *pixel, first, depth);
             qnt_advance_pixel(job, pixel, 1);
         } else {
-            TIERED(stage_copy)(from, staged, from->x + (first_pixel + r) * job->x_stride + first, depth);
+            stage_copy(from, staged, from->x + (first_pixel + r) * job->x_stride + first, depth);
         }
     }
     for (size_t r = 0; r < rows; r++)
         v_store(band->staged + r * row_bytes + depth * TILE_INPUT_BYTES, vi32_set(0));
     if (TILE_WIDENS || job->filter->zero_points)
-        TIERED(gemm_sum_rows)(band, rows, row_bytes);
-    for (size_t r = 0; QNT_PANEL.form == QNT_PANEL_ALTERNATING && r < rows; r++)
-        TIERED(stage_invert_odd_runs)(band->staged + r * row_bytes, depth);
+        gemm_sum_rows(band, rows, row_bytes);
+    for (size_t r = 0; TILE.inverted && r < rows; r++)
+        stage_invert(band->staged + r * row_bytes, depth);
 }
 
-QNT_INLINE void TIERED(gemm_apply_zero_points)(gemm_band *band, size_t rows, size_t columns,
-                                               const int32_t *zero_points) {
+QNT_INLINE void gemm_apply_zero_points(gemm_band *band, size_t rows, size_t columns,
+                                       const int32_t *zero_points) {
     for (size_t r = 0; r < rows; r++) {
         const vint row_sum = vi32_set(band->row_sums[r]);
         for (size_t c = 0; c < columns; c += V_LANES)
@@ -129,17 +127,16 @@ QNT_INLINE void TIERED(gemm_apply_zero_points)(gemm_band *band, size_t rows, siz
     }
 }
 
-QNT_INLINE void TIERED(gemm_strip)(const qnt_layer_job *job, const qnt_layer_part *strip, bool windows) {
+QNT_INLINE void gemm_strip(const qnt_layer_job *job, const qnt_layer_part *strip, bool windows) {
     const qnt_filter *filter = job->filter;
     const size_t channel = strip->group * filter->outputs + strip->first_column;
-    const stage_source from = TIERED(stage_open)(job, strip->group);
+    const stage_source from = stage_open(job, strip->group);
     gemm_band band;
-    band.panel_bytes = filter->panel_bytes;
-    band.panels = qnt_divide_up(strip->columns, QNT_PANEL.columns);
-    band.weights = filter->weights + strip->group * filter->group_bytes +
-                   strip->first_column / QNT_PANEL.columns * filter->panel_bytes;
+    band.panel_bytes = tile_panel_bytes(filter->depth);
+    band.panels = qnt_divide_up(strip->columns, TILE.columns);
+    band.weights = filter->weights + tile_panel_offset(filter, strip->group, strip->first_column);
     tile_seeds(band.seeds, filter, channel, strip->columns,
-               qnt_flipped_code(job->x_zero_point, job->x_type, QNT_PANEL.signed_inputs));
+               qnt_flipped_code(job->x_zero_point, job->x_type, V_SIGNED_INPUTS));
 
     qnt_pixel pixel = qnt_output_pixel(job, strip->first_pixel);
     for (size_t done = 0; done < strip->pixels; done += TILE_ROWS) {
@@ -150,15 +147,15 @@ QNT_INLINE void TIERED(gemm_strip)(const qnt_layer_job *job, const qnt_layer_par
         do {
             pixel = start;
             band.depth = qnt_min_size(GEMM_STAGED_DEPTH(row_bytes), filter->depth - band.first);
-            TIERED(gemm_stage)(&band, &from, strip->first_pixel + done, &pixel, rows, row_bytes, windows);
+            gemm_stage(&band, &from, strip->first_pixel + done, &pixel, rows, row_bytes, windows);
             if (rows == TILE_ROWS)
-                TIERED(gemm_full_band)(&band);
+                gemm_full_band(&band);
             else
-                TIERED(gemm_short_band)(&band, rows);
+                gemm_short_band(&band, rows);
             band.first += band.depth;
         } while (band.first < filter->depth);
         if (filter->zero_points)
-            TIERED(gemm_apply_zero_points)(&band, rows, strip->columns, filter->zero_points + channel);
+            gemm_apply_zero_points(&band, rows, strip->columns, filter->zero_points + channel);
         void *y = qnt_target_at(job->y, (strip->first_pixel + done) * job->y_stride + channel,
                                 filter->epilogue.type);
         job->finish(&filter->epilogue, &(qnt_sum_block){band.sums[0], GEMM_STRIP_COLUMNS, rows,
@@ -166,32 +163,33 @@ QNT_INLINE void TIERED(gemm_strip)(const qnt_layer_job *job, const qnt_layer_par
     }
 }
 
-QNT_INLINE void TIERED(gemm_strips)(const qnt_layer_job *job, const qnt_layer_part *part, bool windows) {
+QNT_INLINE void gemm_strips(const qnt_layer_job *job, const qnt_layer_part *part, bool windows) {
     qnt_layer_part strip = *part;
     for (size_t done = 0; done < part->columns; done += GEMM_STRIP_COLUMNS) {
         strip.first_column = part->first_column + done;
         strip.columns = qnt_min_size(GEMM_STRIP_COLUMNS, part->columns - done);
-        TIERED(gemm_strip)(job, &strip, windows);
+        gemm_strip(job, &strip, windows);
     }
 }
 
-void KERNEL(gemm)(const qnt_layer_job *job, const qnt_layer_part *part) {
-    TIERED(gemm_strips)(job, part, false);
+static void gemm_rows(const qnt_layer_job *job, const qnt_layer_part *part) { gemm_strips(job, part, false); }
+
+static void gemm_windows(const qnt_layer_job *job, const qnt_layer_part *part) {
+    gemm_strips(job, part, true);
 }
 
-/* Not inlined, so that its stack is never added to that of winograd.h. */
-QNT_NOINLINE void TIERED(gemm_windows)(const qnt_layer_job *job, const qnt_layer_part *part) {
-    TIERED(gemm_strips)(job, part, true);
+qnt_layer_plan KERNEL(gemm)(const qnt_filter *filter, qnt_layer_traits traits) {
+    (void)traits;
+    return tile_plan(filter, gemm_rows);
 }
 
-void KERNEL(conv)(const qnt_layer_job *job, const qnt_layer_part *part) {
+qnt_layer_plan KERNEL(conv)(const qnt_filter *filter, qnt_layer_traits traits) {
+    (void)traits;
 #if TILE_WIDENS
-    if (job->filter->winograd) {
-        TIERED(winograd_part)(job, part);
-        return;
-    }
+    if (winograd_suits(filter, traits))
+        return winograd_plan(filter);
 #endif
-    TIERED(gemm_windows)(job, part);
+    return tile_plan(filter, gemm_windows);
 }
 
 #endif

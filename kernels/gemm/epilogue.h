@@ -6,8 +6,8 @@
 #include "kernels/requantize/steps.h"
 
 /* The bits of a 32-bit output, or a value for v_pack_codes. The bias is already in. */
-QNT_INLINE vint TIERED(epilogue_scale)(const qnt_epilogue *e, qnt_epilogue_kind kind, bool may_grow, vint acc,
-                                       vint factors, vint terms) {
+QNT_INLINE vint epilogue_scale(const qnt_epilogue *e, qnt_epilogue_kind kind, bool may_grow, vint acc,
+                               vint factors, vint terms) {
     const vf32 product = vf32_mul(vf32_from_i32(acc), vf32_from_bits(factors));
     switch (kind) {
     case QNT_EPILOGUE_FLOAT: return vi32_scale_by_float(acc, vf32_from_bits(factors), may_grow);

@@ -61,18 +61,10 @@ typedef struct qnt_filter {
     qnt_window y, x;
     size_t groups, inputs, outputs; /* channels of one group */
     size_t depth;
-    const uint8_t *weights; /* see gemm/layout.h and depthwise/layout.h */
-    size_t panel_bytes, group_bytes;
+    const uint8_t *weights; /* as the plan packed them */
     const int32_t *offsets, *weight_sums;
     const int32_t *zero_points; /* NULL if all are 0 */
     qnt_epilogue epilogue;
-    struct {
-        size_t period; /* channels after which the packed blocks repeat: those of whole pixels */
-        bool digits;   /* in place of the int8 weights that a dot product takes */
-    } depthwise;
-    bool winograd;          /* see winograd.h; its parts count squares of 2 by 2 pixels */
-    const uint8_t *padding; /* for these two: the input zero point, repeated */
-    size_t padding_bytes;   /* not counting one more vector */
 } qnt_filter;
 
 /* A matrix is an image one pixel high. Strides count the elements from one pixel to the next. */
@@ -96,6 +88,42 @@ typedef struct qnt_layer_part {
 } qnt_layer_part;
 
 typedef void qnt_layer_kernel(const qnt_layer_job *job, const qnt_layer_part *part);
+
+/* How far ahead a kernel may prefetch, and so the room that follows the weights. */
+#define QNT_PREFETCH_BYTES 1024
+/* The most weights that a packer reads at once. */
+#define QNT_WEIGHT_CHUNK 1024
+
+/* What a packer reads, and the filter's arrays for it to fill. They are zeroed, but for a bias in the
+ * offsets. */
+typedef struct qnt_packing {
+    void (*read)(void *source, size_t channel, size_t first, size_t count, int8_t *codes);
+    void *source;
+    qnt_type x_type;
+    int32_t x_zero_point;
+    uint8_t *weights;
+    int32_t *offsets, *weight_sums;
+} qnt_packing;
+
+/* One tier's way to do one filter. Only these two functions know how the weights lie. */
+typedef struct qnt_layer_plan {
+    uint64_t weight_bytes;
+    void (*pack)(const qnt_filter *filter, const qnt_packing *packing);
+    qnt_layer_kernel *run;
+    bool squares; /* its parts count squares of 2 by 2 pixels */
+} qnt_layer_plan;
+
+typedef struct qnt_layer_traits {
+    bool has_zero_points, compact;
+    int32_t largest_sum; /* that any input can give, before the bias */
+} qnt_layer_traits;
+
+/* The filter has only its shape yet. */
+typedef qnt_layer_plan qnt_layer_planner(const qnt_filter *filter, qnt_layer_traits traits);
+
+QNT_INLINE int32_t qnt_filter_zero_point(const qnt_filter *filter, size_t channel) {
+    return filter->zero_points ? filter->zero_points[channel] : 0;
+}
 
 typedef struct qnt_pixel {
     size_t image, y, x;

@@ -2,12 +2,16 @@
  * twice -128 * -128 does not fit. So every second run of activations is staged as ~x = -x - 1 and its product
  * is subtracted: x0 * w0 + (x1 + 1) * w1 stays within 32640 of zero. The offsets take the extra w1 off again.
  */
+#define TILE ((tile_layout){.columns = 16, .run = 2, .step = 4, .inverted = 0xFFFF0000})
+#define TILE_ROWS 4U
+#define TILE_VECTORS 4U
+#define TILE_WIDENS 0
 #include "kernels/gemm/tile.h"
 
 QNT_INLINE size_t tile_panels(size_t rows) { return rows == 1 ? 2 : 1; }
 
 /* One row by one panel. Assembly, because gcc spills sums and clang 14 extracts each upper half first. */
-QNT_INLINE void TIERED(neon_add_row)(vint sum[4], vint x, vint inverted, const vint w[4]) {
+QNT_INLINE void neon_add_row(vint sum[4], vint x, vint inverted, const vint w[4]) {
     vint pairs[4];
 #ifdef QNT_EMULATED
     for (size_t v = 0; v < 4; v++) {
@@ -33,6 +37,10 @@ QNT_INLINE void TIERED(neon_add_row)(vint sum[4], vint x, vint inverted, const v
 #endif
 }
 
+QNT_INLINE vint tile_add_inputs(vint total, vint staged) {
+    return vpadalq_s16(total, vpaddlq_s8(AS_I8(staged)));
+}
+
 QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
     V_UNROLLED
     for (size_t p = 0; p < in.panels; p++) {
@@ -43,8 +51,8 @@ QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
         V_UNROLLED
         for (size_t r = 0; r < in.rows; r++) {
             const uint8_t *x = in.x + r * in.row_bytes;
-            TIERED(neon_add_row)
-            (sums->at[r][p], vi16_set((int16_t)qnt_load_u16(x, 0)), vi16_set((int16_t)qnt_load_u16(x, 1)), w);
+            neon_add_row(sums->at[r][p], vi16_set((int16_t)qnt_load_u16(x, 0)),
+                         vi16_set((int16_t)qnt_load_u16(x, 1)), w);
         }
     }
 }

@@ -1,4 +1,8 @@
 /* 4 rows by 16 columns, 16 deep: SDOT picks each run of activations from a lane, so a row is loaded once. */
+#define TILE ((tile_layout){.columns = 16, .run = 4, .step = 16})
+#define TILE_ROWS 4U
+#define TILE_VECTORS 4U
+#define TILE_WIDENS 0
 #include "kernels/gemm/tile.h"
 
 #ifdef QNT_EMULATED
@@ -8,7 +12,7 @@
     __asm__("sdot %0.4s, %1.16b, %2.4b[" #lane "]" : "+w"(sum) : "w"(w), "w"(x))
 #endif
 
-QNT_INLINE vint TIERED(neondot_add_run)(vint sum, vint w, vint x, size_t run) {
+QNT_INLINE vint neondot_add_run(vint sum, vint w, vint x, size_t run) {
     switch (run) {
     case 0: NEONDOT_ADD_LANE(sum, w, x, 0); break;
     case 1: NEONDOT_ADD_LANE(sum, w, x, 1); break;
@@ -19,6 +23,8 @@ QNT_INLINE vint TIERED(neondot_add_run)(vint sum, vint w, vint x, size_t run) {
 }
 
 QNT_INLINE size_t tile_panels(size_t rows) { return rows <= 2 ? 2 : 1; }
+
+QNT_INLINE vint tile_add_inputs(vint total, vint staged) { return vi32_add_dot(total, staged, vi8_set(1)); }
 
 QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
     vint x[TILE_ROWS];
@@ -33,7 +39,7 @@ QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
             const vint w = v_load(in.w + p * in.panel_bytes + (run * TILE_VECTORS + v) * V_BYTES);
             V_UNROLLED
             for (size_t r = 0; r < in.rows; r++)
-                sums->at[r][p][v] = TIERED(neondot_add_run)(sums->at[r][p][v], w, x[r], run);
+                sums->at[r][p][v] = neondot_add_run(sums->at[r][p][v], w, x[r], run);
         }
     }
 }

@@ -4,12 +4,29 @@
 
 #include "kernels/gemm/job.h"
 
+static inline void qnt_reference_pack(const qnt_filter *filter, const qnt_packing *packing) {
+    for (size_t channel = 0; channel < filter->groups * filter->outputs; channel++) {
+        int8_t *row = (int8_t *)packing->weights + channel * filter->depth;
+        for (size_t k = 0; k < filter->depth; k += QNT_WEIGHT_CHUNK)
+            packing->read(packing->source, channel, k, qnt_min_size(QNT_WEIGHT_CHUNK, filter->depth - k),
+                          row + k);
+    }
+}
+
+/* The weights lie as [output channel][depth]. */
+QNT_INLINE qnt_layer_plan qnt_reference_plan(const qnt_filter *filter, qnt_layer_traits traits,
+                                             qnt_layer_kernel *run) {
+    (void)traits;
+    return (qnt_layer_plan){(uint64_t)filter->groups * filter->outputs * filter->depth, qnt_reference_pack,
+                            run, false};
+}
+
 /* One output channel's products with the input channels of its group, from `first` on along the depth. */
 QNT_INLINE int32_t qnt_reference_products(const qnt_layer_job *job, const uint8_t *x, size_t channel,
                                           size_t first) {
     const qnt_filter *filter = job->filter;
     const int8_t *w = (const int8_t *)filter->weights + channel * filter->depth + first;
-    const int32_t w_zero_point = filter->zero_points ? filter->zero_points[channel] : 0;
+    const int32_t w_zero_point = qnt_filter_zero_point(filter, channel);
     const int32_t x_zero_point = qnt_flipped_code(job->x_zero_point, job->x_type, false);
     const uint8_t flip = qnt_sign_flip(job->x_type, false);
     int32_t sum = 0;

@@ -20,9 +20,21 @@ QNT_INLINE void gemm_reference(const qnt_layer_job *job, const qnt_layer_part *p
     }
 }
 
-void KERNEL(gemm)(const qnt_layer_job *job, const qnt_layer_part *part) { gemm_reference(job, part, false); }
+static void gemm_reference_rows(const qnt_layer_job *job, const qnt_layer_part *part) {
+    gemm_reference(job, part, false);
+}
 
-void KERNEL(conv)(const qnt_layer_job *job, const qnt_layer_part *part) { gemm_reference(job, part, true); }
+static void gemm_reference_windows(const qnt_layer_job *job, const qnt_layer_part *part) {
+    gemm_reference(job, part, true);
+}
+
+qnt_layer_plan KERNEL(gemm)(const qnt_filter *filter, qnt_layer_traits traits) {
+    return qnt_reference_plan(filter, traits, gemm_reference_rows);
+}
+
+qnt_layer_plan KERNEL(conv)(const qnt_filter *filter, qnt_layer_traits traits) {
+    return qnt_reference_plan(filter, traits, gemm_reference_windows);
+}
 
 QNT_INLINE int32_t gemm_reference_integer(const qnt_epilogue *e, int32_t acc, size_t c) {
     switch (e->kind) {

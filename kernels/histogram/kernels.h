@@ -1,7 +1,7 @@
 /* Counting values by bin. A bin is the top 20 bits of a float32: its sign, its exponent and 11 more.
  * Zeros, NaNs and infinities have no bin. */
-#ifndef QNT_KERNELS_HISTOGRAM_H
-#define QNT_KERNELS_HISTOGRAM_H
+#ifndef QNT_KERNELS_HISTOGRAM_KERNELS_H
+#define QNT_KERNELS_HISTOGRAM_KERNELS_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -34,9 +34,9 @@ typedef size_t qnt_histogram_fn(const void *x, size_t n, qnt_bin_window window, 
 /* Only lists the bins, in order, and returns how many. `bins` is like `rest` above. */
 typedef size_t qnt_histogram_bins_fn(const void *x, size_t n, uint32_t *bins);
 
-#define QNT_HISTOGRAM_KERNELS(X)                        \
-    X(histogram, histogram_f32, qnt_histogram_fn, BASE) \
-    X(histogram, histogram_bins_f32, qnt_histogram_bins_fn, BASE)
+#define QNT_HISTOGRAM_KERNELS(X)                  \
+    X(histogram, histogram_f32, qnt_histogram_fn) \
+    X(histogram, histogram_bins_f32, qnt_histogram_bins_fn)
 
 /* The counter of a bin, or QNT_WINDOW_BINS if it is outside the window. */
 static inline uint32_t qnt_window_index(uint32_t start, uint32_t bin) {

@@ -3,8 +3,8 @@
  *     quantize:    float32(x / s), rounded to nearest-even in the type and saturated; see formats.h for NaN
  *     dequantize:  float32(code * s); every NaN is the positive quiet one
  */
-#ifndef QNT_KERNELS_MINIFLOAT_H
-#define QNT_KERNELS_MINIFLOAT_H
+#ifndef QNT_KERNELS_MINIFLOAT_KERNELS_H
+#define QNT_KERNELS_MINIFLOAT_KERNELS_H
 
 #include "kernels/affine.h"
 #include "kernels/minifloat/formats.h"
@@ -14,11 +14,11 @@
     X(e5m2, QNT_E5M2)          \
     X(e2m1, QNT_E2M1)
 
-#define QNT_MINIFLOAT_KERNELS_OF(X, type)                        \
-    X(minifloat, quantize_f32_##type, qnt_tile_fn, BASE)         \
-    X(minifloat, quantize_columns_f32_##type, qnt_tile_fn, BASE) \
-    X(minifloat, dequantize_##type##_f32, qnt_tile_fn, BASE)     \
-    X(minifloat, dequantize_columns_##type##_f32, qnt_tile_fn, BASE)
+#define QNT_MINIFLOAT_KERNELS_OF(X, type)                  \
+    X(minifloat, quantize_f32_##type, qnt_tile_fn)         \
+    X(minifloat, quantize_columns_f32_##type, qnt_tile_fn) \
+    X(minifloat, dequantize_##type##_f32, qnt_tile_fn)     \
+    X(minifloat, dequantize_columns_##type##_f32, qnt_tile_fn)
 
 #define QNT_MINIFLOAT_KERNELS(X)      \
     QNT_MINIFLOAT_KERNELS_OF(X, e4m3) \

@@ -1,6 +1,6 @@
+#include "kernels/simd/simd.h"
 #include "kernels/minifloat/kernels.h"
 #include "kernels/runs.h"
-#include "kernels/simd/narrow.h"
 
 /* The code of |t|, placed at the top of 16 bits. NaN counts as the largest value.
  *
@@ -8,7 +8,7 @@
  * number of steps in the sum's low half. The high half still holds the binade, so a weighted sum of the
  * halves is the code. The addend's low half cancels the exponent's bias; it is even, so ties still go to
  * even. */
-QNT_INLINE vint TIERED(minifloat_encode_magnitude)(vf32 t, qnt_minifloat format) {
+QNT_INLINE vint minifloat_encode_magnitude(vf32 t, qnt_minifloat format) {
     const int mantissa = format.mantissa_bits, spare = 16 - qnt_minifloat_bits(format);
     const int least = qnt_minifloat_least_exponent(format), raise = 23 - mantissa;
     const vf32 magnitude = vf32_min_skipping_nan(vf32_abs(t), vf32_set(format.largest));
@@ -21,11 +21,11 @@ QNT_INLINE vint TIERED(minifloat_encode_magnitude)(vf32 t, qnt_minifloat format)
 }
 
 /* Unless `nans`, there are none. */
-QNT_INLINE vint TIERED(minifloat_encode_pair)(vf32 first, vf32 second, qnt_minifloat format, bool nans) {
+QNT_INLINE vint minifloat_encode_pair(vf32 first, vf32 second, qnt_minifloat format, bool nans) {
     vf32 t[2] = {first, second};
     vint codes[2];
     for (size_t k = 0; k < 2; k++) {
-        codes[k] = TIERED(minifloat_encode_magnitude)(t[k], format);
+        codes[k] = minifloat_encode_magnitude(t[k], format);
         if (nans) {
             codes[k] = vi32_select(vf32_equal(t[k], t[k]), codes[k],
                                    vi32_set(format.nan_code << (16 - qnt_minifloat_bits(format))));
@@ -37,57 +37,56 @@ QNT_INLINE vint TIERED(minifloat_encode_pair)(vf32 first, vf32 second, qnt_minif
     return vu16_shift_right(v_or(vi16_pack(codes[0], codes[1]), signs), 16 - qnt_minifloat_bits(format));
 }
 
-QNT_INLINE vint TIERED(minifloat_encode_group)(const vf32 t[4], qnt_minifloat format) {
+QNT_INLINE vint minifloat_encode_group(const vf32 t[4], qnt_minifloat format) {
     if (vmask_any(vmask_or(vf32_either_nan(t[0], t[1]), vf32_either_nan(t[2], t[3]))))
-        return vu8_pack(TIERED(minifloat_encode_pair)(t[0], t[1], format, true),
-                        TIERED(minifloat_encode_pair)(t[2], t[3], format, true));
-    return vu8_pack(TIERED(minifloat_encode_pair)(t[0], t[1], format, false),
-                    TIERED(minifloat_encode_pair)(t[2], t[3], format, false));
+        return vu8_pack(minifloat_encode_pair(t[0], t[1], format, true),
+                        minifloat_encode_pair(t[2], t[3], format, true));
+    return vu8_pack(minifloat_encode_pair(t[0], t[1], format, false),
+                    minifloat_encode_pair(t[2], t[3], format, false));
 }
 
 /* A whole group that is divided but not yet encoded. Encoding it beside the next group's divisions keeps its
  * operations from filling the scheduler while they wait. */
-typedef struct TIERED(minifloat_pending) {
+typedef struct minifloat_pending {
     vf32 quotients[4];
     uint8_t *target;
-} TIERED(minifloat_pending);
+} minifloat_pending;
 
-QNT_INLINE void TIERED(minifloat_quantize_group)(const void *x, uint8_t *q, const TIERED(tile_run) * run,
-                                                 size_t i, size_t count, TIERED(minifloat_pending) * pending,
-                                                 qnt_minifloat format) {
+QNT_INLINE void minifloat_quantize_group(const void *x, uint8_t *q, const tile_run *run, size_t i,
+                                         size_t count, minifloat_pending *pending, qnt_minifloat format) {
     uint8_t *target = q + run->start + i;
     vf32 quotients[4];
-    TIERED(run_read_ahead)(x, run, i);
+    run_read_ahead(x, run, i);
     for (size_t part = 0; part < 4; part++) {
-        const size_t lanes = TIERED(run_part_count)(count, part);
-        quotients[part] = lanes ? vf32_div(TIERED(run_load)(x, run, i, part, lanes),
-                                           TIERED(run_params)(run, i, part, lanes).scale)
-                                : vf32_set(0);
+        const size_t lanes = run_part_count(count, part);
+        quotients[part] =
+            lanes ? vf32_div(run_load(x, run, i, part, lanes), run_params(run, i, part, lanes).scale)
+                  : vf32_set(0);
     }
     if (count < V_BYTES) {
-        v_store_partial(target, TIERED(minifloat_encode_group)(quotients, format), count);
+        v_store_partial(target, minifloat_encode_group(quotients, format), count);
     } else {
-        v_store(pending->target, TIERED(minifloat_encode_group)(pending->quotients, format));
+        v_store(pending->target, minifloat_encode_group(pending->quotients, format));
         for (size_t part = 0; part < 4; part++)
             pending->quotients[part] = quotients[part];
         pending->target = target;
     }
 }
 
-QNT_INLINE void TIERED(minifloat_quantize)(const void *x, uint8_t *q, qnt_tile tile, qnt_layout layout,
-                                           qnt_minifloat format) {
+QNT_INLINE void minifloat_quantize(const void *x, uint8_t *q, qnt_tile tile, qnt_layout layout,
+                                   qnt_minifloat format) {
     uint8_t discarded[V_BYTES];
-    TIERED(minifloat_pending) pending = {.target = discarded};
+    minifloat_pending pending = {.target = discarded};
     tile.zero_points = NULL;
     V_FOR_EACH_IN_RUNS(tile, layout, run, i, count,
-                       TIERED(minifloat_quantize_group)(x, q, &run, i, count, &pending, format))
-    v_store(pending.target, TIERED(minifloat_encode_group)(pending.quotients, format));
+                       minifloat_quantize_group(x, q, &run, i, count, &pending, format))
+    v_store(pending.target, minifloat_encode_group(pending.quotients, format));
 }
 
 /* Half a vector of codes as float16. e5m2 is its high byte, and holds every e2m1 value. e4m3 gets there by
  * moving its fields, which leaves QNT_E4M3_REBIAS to multiply by. */
 #define QNT_E4M3_REBIAS 0x1p8F
-QNT_INLINE vint TIERED(minifloat_as_f16)(vint codes, qnt_minifloat format) {
+QNT_INLINE vint minifloat_as_f16(vint codes, qnt_minifloat format) {
     static const uint8_t e2m1_as_e5m2[16] = {0x00, 0x38, 0x3C, 0x3E, 0x40, 0x42, 0x44, 0x46,
                                              0x80, 0xB8, 0xBC, 0xBE, 0xC0, 0xC2, 0xC4, 0xC6};
     if (format.exponent_bits == 2)
@@ -99,13 +98,13 @@ QNT_INLINE vint TIERED(minifloat_as_f16)(vint codes, qnt_minifloat format) {
 }
 
 /* A NaN's magnitude is the only kind that carries into the top bit of its byte. */
-QNT_INLINE bool TIERED(minifloat_any_nan)(vint codes, qnt_minifloat format) {
+QNT_INLINE bool minifloat_any_nan(vint codes, qnt_minifloat format) {
     const vint carried =
         vi32_add(v_and(codes, vi8_set(0x7F)), vi8_set((int8_t)(0x7F - qnt_minifloat_last_number(format))));
     return vmask_bits(vi32_equal(v_and(carried, vi8_set(INT8_MIN)), vi32_set(0))) != (1U << V_LANES) - 1;
 }
 
-QNT_INLINE void TIERED(minifloat_store_nans)(const uint8_t *q, void *x, size_t count, int32_t last_number) {
+QNT_INLINE void minifloat_store_nans(const uint8_t *q, void *x, size_t count, int32_t last_number) {
     V_FOR_EACH(i, lanes, 0, count, {
         const vmask nan =
             vi32_less(vi32_set(last_number), v_and(vi32_load_code(q, i, QNT_UINT8, lanes), vi32_set(0x7F)));
@@ -115,36 +114,35 @@ QNT_INLINE void TIERED(minifloat_store_nans)(const uint8_t *q, void *x, size_t c
     });
 }
 
-QNT_INLINE void TIERED(minifloat_dequantize_group)(const uint8_t *q, void *x, const TIERED(tile_run) * run,
-                                                   size_t i, size_t count, qnt_minifloat format) {
+QNT_INLINE void minifloat_dequantize_group(const uint8_t *q, void *x, const tile_run *run, size_t i,
+                                           size_t count, qnt_minifloat format) {
     const vf32 rebias = vf32_set(QNT_E4M3_REBIAS);
     const size_t at = run->start + i;
     uint16_t halves[V_BYTES];
     for (size_t first = 0; first < count; first += V_BYTES / 2) {
         const vint codes = count - first < V_BYTES / 2 ? v_load_partial(q + at + first, count - first)
                                                        : v_load_half(q + at + first);
-        v_store(halves + first, TIERED(minifloat_as_f16)(codes, format));
+        v_store(halves + first, minifloat_as_f16(codes, format));
     }
     for (size_t part = 0; part * V_LANES < count; part++) {
-        const size_t lanes = TIERED(run_part_count)(count, part);
+        const size_t lanes = run_part_count(count, part);
         const vf32 values = vf32_load_real(halves, part * V_LANES, QNT_FLOAT16, V_LANES);
-        const vf32 scale = TIERED(run_params)(run, i, part, lanes).scale;
+        const vf32 scale = run_params(run, i, part, lanes).scale;
         vf32_store_real(x, at + part * V_LANES, QNT_FLOAT32, lanes,
                         vf32_mul(format.exponent_bits == 4 ? vf32_mul(values, rebias) : values, scale));
     }
     if (format.nan_code &&
-        TIERED(minifloat_any_nan)(count < V_BYTES ? v_load_partial(q + at, count) : v_load(q + at), format))
-        TIERED(minifloat_store_nans)
-    (q + at, qnt_target_at(x, at, QNT_FLOAT32), count, qnt_minifloat_last_number(format));
+        minifloat_any_nan(count < V_BYTES ? v_load_partial(q + at, count) : v_load(q + at), format))
+        minifloat_store_nans(q + at, qnt_target_at(x, at, QNT_FLOAT32), count,
+                             qnt_minifloat_last_number(format));
 }
 
-QNT_INLINE void TIERED(minifloat_dequantize)(const uint8_t *q, void *x, qnt_tile tile, qnt_layout layout,
-                                             qnt_minifloat format) {
+QNT_INLINE void minifloat_dequantize(const uint8_t *q, void *x, qnt_tile tile, qnt_layout layout,
+                                     qnt_minifloat format) {
     tile.zero_points = NULL;
-    V_FOR_EACH_IN_RUNS(tile, layout, run, i, count,
-                       TIERED(minifloat_dequantize_group)(q, x, &run, i, count, format))
+    V_FOR_EACH_IN_RUNS(tile, layout, run, i, count, minifloat_dequantize_group(q, x, &run, i, count, format))
 }
 
 #define QNT_DEFINE_MINIFLOAT(type, format) \
-    QNT_DEFINE_MINIFLOAT_KERNELS(type, format, TIERED(minifloat_quantize), TIERED(minifloat_dequantize))
+    QNT_DEFINE_MINIFLOAT_KERNELS(type, format, minifloat_quantize, minifloat_dequantize)
 QNT_MINIFLOAT_TYPES(QNT_DEFINE_MINIFLOAT)

@@ -1,6 +1,6 @@
 /* The extremes of the finite values, and the number of the others. */
-#ifndef QNT_KERNELS_MINMAX_H
-#define QNT_KERNELS_MINMAX_H
+#ifndef QNT_KERNELS_MINMAX_KERNELS_H
+#define QNT_KERNELS_MINMAX_KERNELS_H
 
 #include <stddef.h>
 
@@ -19,15 +19,15 @@ typedef size_t qnt_count_fn(const void *x, size_t n);
     X(f16, QNT_FLOAT16)     \
     X(bf16, QNT_BFLOAT16)
 
-#define QNT_MINMAX_KERNELS(X)                           \
-    X(minmax, minmax_f32, qnt_minmax_fn, BASE)          \
-    X(minmax, minmax_f16, qnt_minmax_fn, BASE)          \
-    X(minmax, minmax_bf16, qnt_minmax_fn, BASE)         \
-    X(minmax, minmax_columns_f32, qnt_minmax_fn, BASE)  \
-    X(minmax, minmax_columns_f16, qnt_minmax_fn, BASE)  \
-    X(minmax, minmax_columns_bf16, qnt_minmax_fn, BASE) \
-    X(minmax, count_nonfinite_f32, qnt_count_fn, BASE)  \
-    X(minmax, count_nonfinite_f16, qnt_count_fn, BASE)  \
-    X(minmax, count_nonfinite_bf16, qnt_count_fn, BASE)
+#define QNT_MINMAX_KERNELS(X)                     \
+    X(minmax, minmax_f32, qnt_minmax_fn)          \
+    X(minmax, minmax_f16, qnt_minmax_fn)          \
+    X(minmax, minmax_bf16, qnt_minmax_fn)         \
+    X(minmax, minmax_columns_f32, qnt_minmax_fn)  \
+    X(minmax, minmax_columns_f16, qnt_minmax_fn)  \
+    X(minmax, minmax_columns_bf16, qnt_minmax_fn) \
+    X(minmax, count_nonfinite_f32, qnt_count_fn)  \
+    X(minmax, count_nonfinite_f16, qnt_count_fn)  \
+    X(minmax, count_nonfinite_bf16, qnt_count_fn)
 
 #endif

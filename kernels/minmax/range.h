@@ -4,26 +4,24 @@
 
 #include "kernels/simd/simd.h"
 
-typedef struct TIERED(lane_range) {
+typedef struct lane_range {
     vf32 min, max;
-} TIERED(lane_range);
+} lane_range;
 
-QNT_INLINE TIERED(lane_range) TIERED(lane_range_empty)(void) {
-    return (TIERED(lane_range)){vf32_set(INFINITY), vf32_set(-INFINITY)};
-}
+QNT_INLINE lane_range lane_range_empty(void) { return (lane_range){vf32_set(INFINITY), vf32_set(-INFINITY)}; }
 
-QNT_INLINE TIERED(lane_range) TIERED(lane_range_join)(TIERED(lane_range) a, TIERED(lane_range) b) {
-    return (TIERED(lane_range)){vf32_min(a.min, b.min), vf32_max(a.max, b.max)};
+QNT_INLINE lane_range lane_range_join(lane_range a, lane_range b) {
+    return (lane_range){vf32_min(a.min, b.min), vf32_max(a.max, b.max)};
 }
 
 /* Skips NaN, at no cost on x86, but lets infinities in. */
-QNT_INLINE TIERED(lane_range) TIERED(lane_range_widen)(TIERED(lane_range) range, vf32 x) {
-    return (TIERED(lane_range)){vf32_min_skipping_nan(x, range.min), vf32_max_skipping_nan(x, range.max)};
+QNT_INLINE lane_range lane_range_widen(lane_range range, vf32 x) {
+    return (lane_range){vf32_min_skipping_nan(x, range.min), vf32_max_skipping_nan(x, range.max)};
 }
 
 /* x - x is NaN for an infinity and otherwise +0, so this also turns -0 into +0. */
-QNT_INLINE TIERED(lane_range) TIERED(lane_range_widen_finite)(TIERED(lane_range) range, vf32 x) {
-    return TIERED(lane_range_widen)(range, vf32_add(x, vf32_sub(x, x)));
+QNT_INLINE lane_range lane_range_widen_finite(lane_range range, vf32 x) {
+    return lane_range_widen(range, vf32_add(x, vf32_sub(x, x)));
 }
 
 #endif

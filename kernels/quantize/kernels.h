@@ -1,6 +1,6 @@
 /* q = clamp(round(x / s) + z, qmin, qmax). NaN counts as 0, and infinities saturate. */
-#ifndef QNT_KERNELS_QUANTIZE_H
-#define QNT_KERNELS_QUANTIZE_H
+#ifndef QNT_KERNELS_QUANTIZE_KERNELS_H
+#define QNT_KERNELS_QUANTIZE_KERNELS_H
 
 #include "kernels/affine.h"
 
@@ -18,24 +18,24 @@
     X(f32_u16, QNT_FLOAT32, QNT_UINT16) \
     X(f32_i32, QNT_FLOAT32, QNT_INT32)
 
-#define QNT_QUANTIZE_KERNELS(X)                              \
-    X(quantize, quantize_f32_i8, qnt_tile_fn, BASE)          \
-    X(quantize, quantize_f32_u8, qnt_tile_fn, BASE)          \
-    X(quantize, quantize_f16_i8, qnt_tile_fn, BASE)          \
-    X(quantize, quantize_f16_u8, qnt_tile_fn, BASE)          \
-    X(quantize, quantize_bf16_i8, qnt_tile_fn, BASE)         \
-    X(quantize, quantize_bf16_u8, qnt_tile_fn, BASE)         \
-    X(quantize, quantize_f32_i16, qnt_tile_fn, BASE)         \
-    X(quantize, quantize_f32_u16, qnt_tile_fn, BASE)         \
-    X(quantize, quantize_f32_i32, qnt_tile_fn, BASE)         \
-    X(quantize, quantize_columns_f32_i8, qnt_tile_fn, BASE)  \
-    X(quantize, quantize_columns_f32_u8, qnt_tile_fn, BASE)  \
-    X(quantize, quantize_columns_f16_i8, qnt_tile_fn, BASE)  \
-    X(quantize, quantize_columns_f16_u8, qnt_tile_fn, BASE)  \
-    X(quantize, quantize_columns_bf16_i8, qnt_tile_fn, BASE) \
-    X(quantize, quantize_columns_bf16_u8, qnt_tile_fn, BASE) \
-    X(quantize, quantize_columns_f32_i16, qnt_tile_fn, BASE) \
-    X(quantize, quantize_columns_f32_u16, qnt_tile_fn, BASE) \
-    X(quantize, quantize_columns_f32_i32, qnt_tile_fn, BASE)
+#define QNT_QUANTIZE_KERNELS(X)                        \
+    X(quantize, quantize_f32_i8, qnt_tile_fn)          \
+    X(quantize, quantize_f32_u8, qnt_tile_fn)          \
+    X(quantize, quantize_f16_i8, qnt_tile_fn)          \
+    X(quantize, quantize_f16_u8, qnt_tile_fn)          \
+    X(quantize, quantize_bf16_i8, qnt_tile_fn)         \
+    X(quantize, quantize_bf16_u8, qnt_tile_fn)         \
+    X(quantize, quantize_f32_i16, qnt_tile_fn)         \
+    X(quantize, quantize_f32_u16, qnt_tile_fn)         \
+    X(quantize, quantize_f32_i32, qnt_tile_fn)         \
+    X(quantize, quantize_columns_f32_i8, qnt_tile_fn)  \
+    X(quantize, quantize_columns_f32_u8, qnt_tile_fn)  \
+    X(quantize, quantize_columns_f16_i8, qnt_tile_fn)  \
+    X(quantize, quantize_columns_f16_u8, qnt_tile_fn)  \
+    X(quantize, quantize_columns_bf16_i8, qnt_tile_fn) \
+    X(quantize, quantize_columns_bf16_u8, qnt_tile_fn) \
+    X(quantize, quantize_columns_f32_i16, qnt_tile_fn) \
+    X(quantize, quantize_columns_f32_u16, qnt_tile_fn) \
+    X(quantize, quantize_columns_f32_i32, qnt_tile_fn)
 
 #endif

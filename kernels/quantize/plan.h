@@ -19,7 +19,7 @@ typedef struct qnt_quantize_plan {
     bool reciprocal;
     bool offset;  /* some zero point may not be 0 */
     bool limited; /* the limits may be narrower than the code type's */
-    qnt_tile_fn *careful;
+    qnt_tile_fn *general;
 } qnt_quantize_plan;
 
 /* Which of `count` pieces to take at `turn`. Four streams come from memory faster than one, so beyond the

@@ -1,6 +1,6 @@
 /* Range quantization. Each kernel applies one function of formulas.h to n elements. */
-#ifndef QNT_KERNELS_RANGE_H
-#define QNT_KERNELS_RANGE_H
+#ifndef QNT_KERNELS_RANGE_KERNELS_H
+#define QNT_KERNELS_RANGE_KERNELS_H
 
 #include "kernels/range/formulas.h"
 
@@ -34,12 +34,12 @@ typedef void qnt_range_extremes_kernel(const int32_t *codes, size_t n, int32_t *
     default: body(__VA_ARGS__, QNT_INT32);                 \
     }
 
-#define QNT_RANGE_KERNELS(X)                                           \
-    X(range, range_quantize_f32, qnt_range_quantize_kernel, BASE)      \
-    X(range, range_quantize_f32_i64, qnt_range_unclamped_kernel, BASE) \
-    X(range, range_dequantize_f32, qnt_range_dequantize_kernel, BASE)  \
-    X(range, range_requantize_bytes, qnt_range_bytes_kernel, BASE)     \
-    X(range, range_requantize_fixed, qnt_range_fixed_kernel, BASE)     \
-    X(range, range_minmax_i32, qnt_range_extremes_kernel, BASE)
+#define QNT_RANGE_KERNELS(X)                                     \
+    X(range, range_quantize_f32, qnt_range_quantize_kernel)      \
+    X(range, range_quantize_f32_i64, qnt_range_unclamped_kernel) \
+    X(range, range_dequantize_f32, qnt_range_dequantize_kernel)  \
+    X(range, range_requantize_bytes, qnt_range_bytes_kernel)     \
+    X(range, range_requantize_fixed, qnt_range_fixed_kernel)     \
+    X(range, range_minmax_i32, qnt_range_extremes_kernel)
 
 #endif

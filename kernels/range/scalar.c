@@ -2,14 +2,13 @@
 
 /* The constants are copied so that the compiler need not reload them after each store. */
 
-QNT_INLINE void TIERED(range_quantize)(const float *x, void *codes, size_t n, qnt_range_encoder to,
-                                       qnt_type type) {
+QNT_INLINE void range_quantize(const float *x, void *codes, size_t n, qnt_range_encoder to, qnt_type type) {
     for (size_t i = 0; i < n; i++)
         qnt_store_code(codes, i, type, qnt_range_encode(x[i], &to));
 }
 
 void KERNEL(range_quantize_f32)(const float *x, void *codes, size_t n, const qnt_range_encoder *to) {
-    QNT_FOR_RANGE_TYPE(to->type, TIERED(range_quantize), x, codes, n, *to);
+    QNT_FOR_RANGE_TYPE(to->type, range_quantize, x, codes, n, *to);
 }
 
 void KERNEL(range_quantize_f32_i64)(const float *x, int64_t *codes, size_t n, const qnt_range_encoder *to) {
@@ -17,14 +16,14 @@ void KERNEL(range_quantize_f32_i64)(const float *x, int64_t *codes, size_t n, co
         codes[i] = qnt_range_encode_unclamped(x[i], to);
 }
 
-QNT_INLINE void TIERED(range_dequantize)(const void *codes, float *x, size_t n, qnt_range_decoder from,
-                                         qnt_type type) {
+QNT_INLINE void range_dequantize(const void *codes, float *x, size_t n, qnt_range_decoder from,
+                                 qnt_type type) {
     for (size_t i = 0; i < n; i++)
         x[i] = qnt_range_decode(qnt_load_code(codes, i, type), &from);
 }
 
 void KERNEL(range_dequantize_f32)(const void *codes, float *x, size_t n, const qnt_range_decoder *from) {
-    QNT_FOR_RANGE_TYPE(from->type, TIERED(range_dequantize), codes, x, n, *from);
+    QNT_FOR_RANGE_TYPE(from->type, range_dequantize, codes, x, n, *from);
 }
 
 void KERNEL(range_requantize_bytes)(const void *codes, void *result, size_t n, const qnt_range_decoder *from,

@@ -3,7 +3,7 @@
 #include "kernels/range/fixed.h"
 
 void KERNEL(range_quantize_f32)(const float *x, void *codes, size_t n, const qnt_range_encoder *to) {
-    if (!TIERED(range_can_round)(to)) {
+    if (!range_can_round(to)) {
         for (size_t i = 0; i < n; i++)
             qnt_store_code(codes, i, to->type, qnt_range_encode(x[i], to));
         return;
@@ -11,36 +11,34 @@ void KERNEL(range_quantize_f32)(const float *x, void *codes, size_t n, const qnt
     /* A store does not depend on the sign of its type. */
     switch (qnt_element_size(to->type)) {
     case 1:
-        if (n >= V_BYTES && TIERED(range_can_estimate)(to))
-            TIERED(range_estimate_bytes)(x, codes, n, to);
+        if (n >= V_BYTES && range_can_estimate(to))
+            range_estimate_bytes(x, codes, n, to);
         else
-            TIERED(range_quantize_bytes)(x, codes, n, to);
+            range_quantize_bytes(x, codes, n, to);
         break;
-    case 2: TIERED(range_quantize)(x, codes, n, *to, QNT_UINT16); break;
-    default: TIERED(range_quantize)(x, codes, n, *to, QNT_INT32);
+    case 2: range_quantize(x, codes, n, *to, QNT_UINT16); break;
+    default: range_quantize(x, codes, n, *to, QNT_INT32);
     }
 }
 
-QNT_INLINE vint TIERED(range_unclamped_half)(vf64 x, const qnt_range_encoder *to, vint correction) {
-    return TIERED(range_add_i64)(TIERED(range_round_and_add)(vf64_mul(x, vf64_set(to->codes_per_unit)), 0),
-                                 correction);
+QNT_INLINE vint range_unclamped_half(vf64 x, const qnt_range_encoder *to, vint correction) {
+    return vi64_add(range_round_and_add(vf64_mul(x, vf64_set(to->codes_per_unit)), 0), correction);
 }
 
 void KERNEL(range_quantize_f32_i64)(const float *x, int64_t *codes, size_t n, const qnt_range_encoder *to) {
     const qnt_range_encoder constants = *to;
     const int64_t no_fraction_bits = INT64_C(0x4338) << 48;
-    const vint correction = TIERED(range_set_i64)(to->lowest - (int64_t)to->origin - no_fraction_bits);
-    const vf32 limit = vf32_set(
-        TIERED(range_can_round)(to) ? qnt_f32_from_f64(RANGE_ROUNDING_LIMIT / to->codes_per_unit) : 0);
+    const vint correction = vi64_set(to->lowest - (int64_t)to->origin - no_fraction_bits);
+    const vf32 limit =
+        vf32_set(range_can_round(to) ? qnt_f32_from_f64(RANGE_ROUNDING_LIMIT / to->codes_per_unit) : 0);
     const uint32_t all_lanes = (1U << V_LANES) - 1;
     size_t i = 0;
     for (; i + V_LANES <= n; i += V_LANES) {
         const vf32 values = vf32_zero_nan(vf32_load(x + i));
         if (vmask_bits(vf32_less(vf32_abs(values), limit)) == all_lanes) {
-            v_store(codes + i,
-                    TIERED(range_unclamped_half)(vf64_from_f32_low(values), &constants, correction));
+            v_store(codes + i, range_unclamped_half(vf64_from_f32_low(values), &constants, correction));
             v_store(codes + i + V_LANES / 2,
-                    TIERED(range_unclamped_half)(vf64_from_f32_high(values), &constants, correction));
+                    range_unclamped_half(vf64_from_f32_high(values), &constants, correction));
         } else {
             for (size_t j = i; j < i + V_LANES; j++)
                 codes[j] = qnt_range_encode_unclamped(x[j], to);
@@ -51,13 +49,13 @@ void KERNEL(range_quantize_f32_i64)(const float *x, int64_t *codes, size_t n, co
 }
 
 void KERNEL(range_dequantize_f32)(const void *codes, float *x, size_t n, const qnt_range_decoder *from) {
-    QNT_FOR_RANGE_TYPE(from->type, TIERED(range_dequantize), codes, x, n, *from);
+    QNT_FOR_RANGE_TYPE(from->type, range_dequantize, codes, x, n, *from);
 }
 
 #define RANGE_BYTE_VALUES 256
 
-QNT_NOINLINE void TIERED(range_recode_bytes)(const void *codes, void *result, size_t n,
-                                             const qnt_range_decoder *from, const qnt_range_encoder *to) {
+QNT_NOINLINE void range_recode_bytes(const void *codes, void *result, size_t n, const qnt_range_decoder *from,
+                                     const qnt_range_encoder *to) {
     float x[RANGE_BYTE_VALUES];
     KERNEL(range_dequantize_f32)(codes, x, n, from);
     KERNEL(range_quantize_f32)(x, result, n, to);
@@ -67,27 +65,26 @@ QNT_NOINLINE void TIERED(range_recode_bytes)(const void *codes, void *result, si
 void KERNEL(range_requantize_bytes)(const void *codes, void *result, size_t n, const qnt_range_decoder *from,
                                     const qnt_range_encoder *to) {
     if (n <= RANGE_BYTE_VALUES) {
-        TIERED(range_recode_bytes)(codes, result, n, from, to);
+        range_recode_bytes(codes, result, n, from, to);
         return;
     }
     uint8_t results[RANGE_BYTE_VALUES];
     for (size_t code = 0; code < RANGE_BYTE_VALUES; code++)
         results[code] = (uint8_t)code;
-    TIERED(range_recode_bytes)(results, results, RANGE_BYTE_VALUES, from, to);
-    const TIERED(range_table) table = TIERED(range_make_table)(results);
+    range_recode_bytes(results, results, RANGE_BYTE_VALUES, from, to);
+    const vtable table = vtable_load(results);
     V_FOR_EACH_GROUP(
-        i, n,
-        v_store((uint8_t *)result + i, TIERED(range_look_up)(&table, v_load((const uint8_t *)codes + i))));
+        i, n, v_store((uint8_t *)result + i, vtable_look_up(&table, v_load((const uint8_t *)codes + i))));
 }
 
 void KERNEL(range_requantize_fixed)(const void *codes, uint8_t *result, size_t n,
                                     const qnt_range_fixed *how) {
-    const TIERED(range_fixed) constants = TIERED(range_prepare_fixed)(how);
+    const range_fixed constants = range_prepare_fixed(how);
     for (size_t i = 0; i < n;) {
-        while (n - i >= V_BYTES && TIERED(range_fixed_group)(codes, result, i, &constants))
+        while (n - i >= V_BYTES && range_fixed_group(codes, result, i, &constants))
             i += V_BYTES;
         const size_t end = qnt_min_size(n, i + 4 * (size_t)V_BYTES);
-        TIERED(range_fixed_guarded)(codes, result, i, end, &constants, how);
+        range_fixed_guarded(codes, result, i, end, &constants, how);
         i = end;
     }
 }

@@ -1,6 +1,6 @@
 /* From int32 accumulators to 8-bit codes, by the arithmetic of formulas.h. */
-#ifndef QNT_KERNELS_REQUANTIZE_H
-#define QNT_KERNELS_REQUANTIZE_H
+#ifndef QNT_KERNELS_REQUANTIZE_KERNELS_H
+#define QNT_KERNELS_REQUANTIZE_KERNELS_H
 
 #include "kernels/requantize/formulas.h"
 
@@ -33,11 +33,11 @@ typedef void qnt_requantize_kernel(const void *acc, void *codes, size_t n,
 typedef size_t qnt_quantize_bias_kernel(const float *bias, int32_t *codes, size_t n, float input_scale,
                                         const float *weight_scales, bool per_channel);
 
-#define QNT_REQUANTIZE_KERNELS(X)                                         \
-    X(requantize, requantize_float, qnt_requantize_kernel, BASE)          \
-    X(requantize, requantize_float_channels, qnt_requantize_kernel, BASE) \
-    X(requantize, requantize_q31, qnt_requantize_kernel, BASE)            \
-    X(requantize, requantize_q31_channels, qnt_requantize_kernel, BASE)   \
-    X(requantize, quantize_bias, qnt_quantize_bias_kernel, BASE)
+#define QNT_REQUANTIZE_KERNELS(X)                                   \
+    X(requantize, requantize_float, qnt_requantize_kernel)          \
+    X(requantize, requantize_float_channels, qnt_requantize_kernel) \
+    X(requantize, requantize_q31, qnt_requantize_kernel)            \
+    X(requantize, requantize_q31_channels, qnt_requantize_kernel)   \
+    X(requantize, quantize_bias, qnt_quantize_bias_kernel)
 
 #endif

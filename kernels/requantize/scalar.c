@@ -1,7 +1,7 @@
 #include "kernels/requantize/kernels.h"
 
-QNT_INLINE void TIERED(requantize)(const void *acc, void *restrict codes, size_t n, qnt_requantize_params p,
-                                   bool q31, bool channels) {
+QNT_INLINE void requantize(const void *acc, void *restrict codes, size_t n, qnt_requantize_params p, bool q31,
+                           bool channels) {
     for (size_t i = 0; i < n; i++) {
         const size_t c = channels ? i : 0;
         const int32_t sum = p.bias ? qnt_add_bias(qnt_load_i32(acc, i), p.bias[c]) : qnt_load_i32(acc, i);
@@ -12,21 +12,21 @@ QNT_INLINE void TIERED(requantize)(const void *acc, void *restrict codes, size_t
 }
 
 void KERNEL(requantize_float)(const void *acc, void *codes, size_t n, const qnt_requantize_params *params) {
-    TIERED(requantize)(acc, codes, n, *params, false, false);
+    requantize(acc, codes, n, *params, false, false);
 }
 
 void KERNEL(requantize_float_channels)(const void *acc, void *codes, size_t n,
                                        const qnt_requantize_params *params) {
-    TIERED(requantize)(acc, codes, n, *params, false, true);
+    requantize(acc, codes, n, *params, false, true);
 }
 
 void KERNEL(requantize_q31)(const void *acc, void *codes, size_t n, const qnt_requantize_params *params) {
-    TIERED(requantize)(acc, codes, n, *params, true, false);
+    requantize(acc, codes, n, *params, true, false);
 }
 
 void KERNEL(requantize_q31_channels)(const void *acc, void *codes, size_t n,
                                      const qnt_requantize_params *params) {
-    TIERED(requantize)(acc, codes, n, *params, true, true);
+    requantize(acc, codes, n, *params, true, true);
 }
 
 size_t KERNEL(quantize_bias)(const float *bias, int32_t *codes, size_t n, float input_scale,

@@ -1,6 +1,6 @@
+#include "kernels/simd/simd.h"
 #include "kernels/requantize/kernels.h"
 #include "kernels/requantize/steps.h"
-#include "kernels/simd/groups.h"
 
 /* What a loop is compiled for. Every caller's flags are constants. */
 #define REQUANTIZE_Q31 1U
@@ -14,36 +14,34 @@ typedef struct {
     const void *acc, *multipliers, *shifts, *bias;
     vint only_multiplier, only_shift, only_bias;
     qnt_code_limits to;
-} TIERED(requantize_inputs);
+} requantize_inputs;
 
-QNT_INLINE vint TIERED(requantize_param)(const void *array, vint only, size_t i, size_t count,
-                                         unsigned flags) {
+QNT_INLINE vint requantize_param(const void *array, vint only, size_t i, size_t count, unsigned flags) {
     return flags & REQUANTIZE_CHANNELS ? v_load_elements(array, i, QNT_INT32, count) : only;
 }
 
-QNT_INLINE vint TIERED(requantize_scale)(const TIERED(requantize_inputs) * in, size_t i, size_t count,
-                                         unsigned flags) {
+QNT_INLINE vint requantize_scale(const requantize_inputs *in, size_t i, size_t count, unsigned flags) {
     vint acc = v_load_elements(in->acc, i, QNT_INT32, count);
     if (flags & REQUANTIZE_BIAS) {
-        const vint bias = TIERED(requantize_param)(in->bias, in->only_bias, i, count, flags);
+        const vint bias = requantize_param(in->bias, in->only_bias, i, count, flags);
         const vint bounded =
             vi32_min(vi32_max(acc, vi32_set(-QNT_REQUANTIZE_BOUND)), vi32_set(QNT_REQUANTIZE_BOUND));
-        acc = (flags & REQUANTIZE_EXTREME) || QNT_ON_ARM ? vi32_add_saturated(acc, bias)
-                                                         : vi32_add(bounded, bias);
+        acc = (flags & REQUANTIZE_EXTREME) || V_HAS_SATURATING_ADD ? vi32_add_saturated(acc, bias)
+                                                                   : vi32_add(bounded, bias);
     }
-    const vint multipliers = TIERED(requantize_param)(in->multipliers, in->only_multiplier, i, count, flags);
+    const vint multipliers = requantize_param(in->multipliers, in->only_multiplier, i, count, flags);
     if (!(flags & REQUANTIZE_Q31))
         return vi32_scale_by_float(acc, vf32_from_bits(multipliers), flags & REQUANTIZE_EXTREME);
-    const vint shifts = TIERED(requantize_param)(in->shifts, in->only_shift, i, count, flags);
+    const vint shifts = requantize_param(in->shifts, in->only_shift, i, count, flags);
     return vi32_scale_by_q31(acc, multipliers, shifts, flags & REQUANTIZE_EXTREME,
                              !(flags & REQUANTIZE_CHANNELS));
 }
 
-QNT_INLINE vint TIERED(requantize_group)(const TIERED(requantize_inputs) * in, size_t i, unsigned flags) {
-    const vint a = TIERED(requantize_scale)(in, i, V_LANES, flags);
-    const vint b = TIERED(requantize_scale)(in, i + V_LANES, V_LANES, flags);
-    const vint c = TIERED(requantize_scale)(in, i + 2 * V_LANES, V_LANES, flags);
-    const vint d = TIERED(requantize_scale)(in, i + 3 * V_LANES, V_LANES, flags);
+QNT_INLINE vint requantize_group(const requantize_inputs *in, size_t i, unsigned flags) {
+    const vint a = requantize_scale(in, i, V_LANES, flags);
+    const vint b = requantize_scale(in, i + V_LANES, V_LANES, flags);
+    const vint c = requantize_scale(in, i + 2 * V_LANES, V_LANES, flags);
+    const vint d = requantize_scale(in, i + 3 * V_LANES, V_LANES, flags);
     if (!(flags & (REQUANTIZE_ALL_INT8 | REQUANTIZE_ALL_UINT8)))
         return v_pack_codes(a, b, c, d, in->to);
     const vint zero_point = vi16_set((int16_t)in->to.zero_point);
@@ -52,38 +50,36 @@ QNT_INLINE vint TIERED(requantize_group)(const TIERED(requantize_inputs) * in, s
     return flags & REQUANTIZE_ALL_INT8 ? vi8_pack(first, second) : vu8_pack(first, second);
 }
 
-QNT_INLINE void TIERED(requantize_groups)(const TIERED(requantize_inputs) * in, uint8_t *codes, size_t n,
-                                          unsigned flags) {
-    V_FOR_EACH_GROUP(i, n, v_store(codes + i, TIERED(requantize_group)(in, i, flags)));
+QNT_INLINE void requantize_groups(const requantize_inputs *in, uint8_t *codes, size_t n, unsigned flags) {
+    V_FOR_EACH_GROUP(i, n, v_store(codes + i, requantize_group(in, i, flags)));
 }
 
-QNT_INLINE void TIERED(requantize_few)(const TIERED(requantize_inputs) * in, uint8_t *codes, size_t n,
-                                       unsigned flags) {
+QNT_INLINE void requantize_few(const requantize_inputs *in, uint8_t *codes, size_t n, unsigned flags) {
     V_FOR_EACH(i, count, 0, n,
                vi32_store_code(codes, i, QNT_UINT8, count,
-                               vi32_limit_codes(TIERED(requantize_scale)(in, i, count, flags), in->to)));
+                               vi32_limit_codes(requantize_scale(in, i, count, flags), in->to)));
 }
 
-QNT_INLINE void TIERED(requantize_any)(const TIERED(requantize_inputs) * in, uint8_t *codes, size_t n,
-                                       bool extreme, unsigned flags) {
+QNT_INLINE void requantize_any(const requantize_inputs *in, uint8_t *codes, size_t n, bool extreme,
+                               unsigned flags) {
     if (n < V_BYTES)
-        TIERED(requantize_few)(in, codes, n, flags | REQUANTIZE_EXTREME);
+        requantize_few(in, codes, n, flags | REQUANTIZE_EXTREME);
     else if (extreme)
-        TIERED(requantize_groups)(in, codes, n, flags | REQUANTIZE_EXTREME);
+        requantize_groups(in, codes, n, flags | REQUANTIZE_EXTREME);
     else if (in->to.qmin == INT8_MIN && in->to.qmax == INT8_MAX)
-        TIERED(requantize_groups)(in, codes, n, flags | REQUANTIZE_ALL_INT8);
+        requantize_groups(in, codes, n, flags | REQUANTIZE_ALL_INT8);
     else if (in->to.qmin == 0 && in->to.qmax == UINT8_MAX)
-        TIERED(requantize_groups)(in, codes, n, flags | REQUANTIZE_ALL_UINT8);
+        requantize_groups(in, codes, n, flags | REQUANTIZE_ALL_UINT8);
     else
-        TIERED(requantize_groups)(in, codes, n, flags);
+        requantize_groups(in, codes, n, flags);
 }
 
-QNT_INLINE void TIERED(requantize)(const void *acc, void *codes, size_t n, const qnt_requantize_params *p,
-                                   unsigned flags) {
+QNT_INLINE void requantize(const void *acc, void *codes, size_t n, const qnt_requantize_params *p,
+                           unsigned flags) {
     if (n == 0)
         return;
     const void *multipliers = flags & REQUANTIZE_Q31 ? (const void *)p->q31 : p->multipliers;
-    const TIERED(requantize_inputs) in = {
+    const requantize_inputs in = {
         .acc = acc,
         .multipliers = multipliers,
         .shifts = p->shifts,
@@ -94,31 +90,31 @@ QNT_INLINE void TIERED(requantize)(const void *acc, void *codes, size_t n, const
         .to = p->to,
     };
     if (p->bias)
-        TIERED(requantize_any)(&in, codes, n, p->extreme, flags | REQUANTIZE_BIAS);
+        requantize_any(&in, codes, n, p->extreme, flags | REQUANTIZE_BIAS);
     else
-        TIERED(requantize_any)(&in, codes, n, p->extreme, flags);
+        requantize_any(&in, codes, n, p->extreme, flags);
 }
 
 void KERNEL(requantize_float)(const void *acc, void *codes, size_t n, const qnt_requantize_params *params) {
-    TIERED(requantize)(acc, codes, n, params, 0);
+    requantize(acc, codes, n, params, 0);
 }
 
 void KERNEL(requantize_float_channels)(const void *acc, void *codes, size_t n,
                                        const qnt_requantize_params *params) {
-    TIERED(requantize)(acc, codes, n, params, REQUANTIZE_CHANNELS);
+    requantize(acc, codes, n, params, REQUANTIZE_CHANNELS);
 }
 
 void KERNEL(requantize_q31)(const void *acc, void *codes, size_t n, const qnt_requantize_params *params) {
-    TIERED(requantize)(acc, codes, n, params, REQUANTIZE_Q31);
+    requantize(acc, codes, n, params, REQUANTIZE_Q31);
 }
 
 void KERNEL(requantize_q31_channels)(const void *acc, void *codes, size_t n,
                                      const qnt_requantize_params *params) {
-    TIERED(requantize)(acc, codes, n, params, REQUANTIZE_Q31 | REQUANTIZE_CHANNELS);
+    requantize(acc, codes, n, params, REQUANTIZE_Q31 | REQUANTIZE_CHANNELS);
 }
 
 /* The nearest int32, ties to even. Adds 1 to each lane of *misfits that had none. */
-QNT_INLINE vf64 TIERED(bias_codes)(vf64 bias, vf64 input_scale, vf64 weight_scales, vf64 *misfits) {
+QNT_INLINE vf64 bias_codes(vf64 bias, vf64 input_scale, vf64 weight_scales, vf64 *misfits) {
     const vf64 no_fraction = vf64_set(0x1.8p52);
     const vf64 quotient = vf64_div(bias, vf64_mul(input_scale, weight_scales));
     const vf64 whole = vf64_sub(vf64_add(quotient, no_fraction), no_fraction);
@@ -128,13 +124,11 @@ QNT_INLINE vf64 TIERED(bias_codes)(vf64 bias, vf64 input_scale, vf64 weight_scal
     return codes;
 }
 
-QNT_INLINE vint TIERED(bias_vector)(vf32 bias, vf64 input_scale, vf32 weight_scales, vf64 *misfits) {
+QNT_INLINE vint bias_vector(vf32 bias, vf64 input_scale, vf32 weight_scales, vf64 *misfits) {
     /* Lanes past the end load as 0, and 0 / 0 would count as a misfit. */
     const vf32 scales = vf32_max(weight_scales, vf32_set(FLT_MIN));
-    const vf64 low =
-        TIERED(bias_codes)(vf64_from_f32_low(bias), input_scale, vf64_from_f32_low(scales), misfits);
-    const vf64 high =
-        TIERED(bias_codes)(vf64_from_f32_high(bias), input_scale, vf64_from_f32_high(scales), misfits);
+    const vf64 low = bias_codes(vf64_from_f32_low(bias), input_scale, vf64_from_f32_low(scales), misfits);
+    const vf64 high = bias_codes(vf64_from_f32_high(bias), input_scale, vf64_from_f32_high(scales), misfits);
     return vi32_from_f64_trunc(low, high);
 }
 
@@ -146,7 +140,7 @@ size_t KERNEL(quantize_bias)(const float *bias, int32_t *codes, size_t n, float 
         const vf32 scales =
             per_channel ? vf32_load_real(weight_scales, i, QNT_FLOAT32, count) : vf32_set(weight_scales[0]);
         vi32_store_code(codes, i, QNT_INT32, count,
-                        TIERED(bias_vector)(values, vf64_set(input_scale), scales, &misfits));
+                        bias_vector(values, vf64_set(input_scale), scales, &misfits));
     });
     double lanes[V_LANES / 2];
     vf64_store(lanes, misfits);

@@ -1,17 +1,11 @@
-/* formulas.h for a vector of accumulators: vi32_add_saturated for the bias, one of the vi32_scale words, then
+/* formulas.h for a vector of accumulators: vi32_add_saturated for the bias, one of the vi32_scale ops, then
  * v_pack_codes or vi32_limit_codes. What a step derives from its parameters alone is left for the compiler to
  * move out of the caller's loop. */
 #ifndef QNT_KERNELS_REQUANTIZE_STEPS_H_PER_TIER
 #define QNT_KERNELS_REQUANTIZE_STEPS_H_PER_TIER
 
 #include "kernels/requantize/formulas.h"
-#include "kernels/simd/fixed_point.h"
-
-#define vi32_scale_by_float TIERED(vi32_scale_by_float)
-#define vi32_scale_by_q31 TIERED(vi32_scale_by_q31)
-#define vi32_limit_codes TIERED(vi32_limit_codes)
-#define v_pack_codes_arranged TIERED(v_pack_codes_arranged)
-#define v_pack_codes TIERED(v_pack_codes)
+#include "kernels/simd/simd.h"
 
 /* A result beyond int16 may be any other beyond it on the same side. `may_grow` can be false if no multiplier
  * is 1 or more. */
@@ -42,12 +36,7 @@ QNT_INLINE vint v_pack_codes_arranged(vint a, vint b, vint c, vint d, qnt_code_l
     const vint zero_point = vi16_set((int16_t)(to.zero_point - shift));
     const vint low = vi16_add_saturated(vi16_pack(a, b), zero_point);
     const vint high = vi16_add_saturated(vi16_pack(c, d), zero_point);
-#if QNT_ON_ARM
-    (void)by_16;
-    const vint codes = vi8_pack(low, high);
-#else
-    const vint codes = by_16 ? MM(packs_epi16)(low, high) : vi8_pack(low, high);
-#endif
+    const vint codes = by_16 ? vi8_pack_unordered(low, high) : vi8_pack(low, high);
     const vint limited =
         vi8_min(vi8_max(codes, vi8_set((int8_t)(to.qmin - shift))), vi8_set((int8_t)(to.qmax - shift)));
     return v_xor(limited, vi8_set((int8_t)-shift));

@@ -1,7 +1,7 @@
 /* The two passes from which exact order statistics are made. Both skip NaNs and infinities, and store a zero
  * as +0. */
-#ifndef QNT_KERNELS_SELECT_H
-#define QNT_KERNELS_SELECT_H
+#ifndef QNT_KERNELS_SELECT_KERNELS_H
+#define QNT_KERNELS_SELECT_KERNELS_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -23,8 +23,8 @@ typedef struct qnt_band {
  * QNT_SELECT_LONGEST; those past the result are unspecified. */
 typedef size_t qnt_select_filter_fn(const void *x, size_t n, qnt_band *band, float *kept);
 
-#define QNT_SELECT_KERNELS(X)                                \
-    X(select, select_bounds_f32, qnt_select_bounds_fn, BASE) \
-    X(select, select_filter_f32, qnt_select_filter_fn, BASE)
+#define QNT_SELECT_KERNELS(X)                          \
+    X(select, select_bounds_f32, qnt_select_bounds_fn) \
+    X(select, select_filter_f32, qnt_select_filter_fn)
 
 #endif

@@ -1,6 +1,8 @@
-/* The words that are made of other words, the same way on every tier. */
+/* The ops that are made of other ops, the same way on every tier. */
 #ifndef QNT_KERNELS_SIMD_DERIVED_H_PER_TIER
 #define QNT_KERNELS_SIMD_DERIVED_H_PER_TIER
+
+#include "kernels/simd/compress_tables.h"
 
 QNT_INLINE vf32 vf32_load(const void *p) { return vf32_from_bits(v_load(p)); }
 QNT_INLINE void vf32_store(void *p, vf32 x) { v_store(p, vf32_bits(x)); }
@@ -43,5 +45,38 @@ QNT_INLINE vint vi32_lane_index(void) {
 }
 
 QNT_INLINE vmask vmask_first(size_t count) { return vi32_less(vi32_lane_index(), vi32_set((int32_t)count)); }
+
+QNT_INLINE vint vi64_set(int64_t x) { return vf64_bits(vf64_set(qnt_load_f64(&x, 0))); }
+
+/* Returns its argument in a register. That stops the compiler from regrouping a chain of sums, which would
+ * need more registers than there are. */
+QNT_INLINE vint v_pinned(vint x) {
+#ifndef QNT_EMULATED
+    QNT_KEEP_ROUNDED(x);
+#endif
+    return x;
+}
+
+/* The same, and in the order of such calls. A compiler may otherwise take all products before any sum. */
+QNT_INLINE vint v_computed_now(vint x) {
+#ifndef QNT_EMULATED
+    __asm__ volatile("" : "+" V_CONSTRAINT(x));
+#endif
+    return x;
+}
+
+#if V_BYTES == 16
+QNT_INLINE vint vi32_compress(vint x, uint32_t bits) { return vi8_lookup(x, v_load(qnt_picked_of_4[bits])); }
+
+QNT_INLINE vint v_load_blocks(const uint8_t *p, size_t stride) {
+    (void)stride;
+    return v_load(p);
+}
+
+QNT_INLINE void v_store_blocks(uint8_t *p, size_t stride, vint v) {
+    (void)stride;
+    v_store(p, v);
+}
+#endif
 
 #endif

@@ -79,20 +79,12 @@ QNT_INLINE void v_read_ahead(const void *p, size_t distance, size_t bytes) {
 #endif
 }
 
-/* Runs a step for each vector of [begin, end), with `i` its first index and `count` its length. The step is
- * compiled twice, so that whole vectors do not pay for the tail. */
-#define V_FOR_EACH(i, count, begin, end, ...)             \
-    do {                                                  \
-        size_t i = (begin);                               \
-        const size_t i##_end = (end);                     \
-        for (; i + V_LANES <= i##_end; i += V_LANES) {    \
-            const size_t count = V_LANES;                 \
-            __VA_ARGS__;                                  \
-        }                                                 \
-        if (i < i##_end) {                                \
-            const size_t count = (i##_end - i) % V_LANES; \
-            __VA_ARGS__;                                  \
-        }                                                 \
-    } while (0)
+/* Stores the picked lanes and returns how many. It may overwrite `count` elements, and the mask must not pick
+ * a lane past them. */
+QNT_INLINE size_t vi32_store_where(void *out, vint x, vmask m, size_t count) {
+    const uint32_t bits = vmask_bits(m);
+    v_store_elements(out, 0, QNT_INT32, count, vi32_compress(x, bits));
+    return qnt_picked_count[bits & 255] + (V_LANES > 8 ? qnt_picked_count[bits >> 8] : 0U);
+}
 
 #endif

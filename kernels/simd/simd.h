@@ -1,34 +1,27 @@
-/* The vector vocabulary of the tier being compiled; vocabulary.h lists its words. */
+/* The vector ops of the tier being compiled. vocabulary.h lists those that each architecture defines, and
+ * derived.h and memory.h make more from them. */
 #ifndef QNT_KERNELS_SIMD_SIMD_H_PER_TIER
 #define QNT_KERNELS_SIMD_SIMD_H_PER_TIER
 
 #include "kernels/scalar.h"
-#include "kernels/simd/vocabulary.h"
+#include "kernels/simd/loops.h"
 
-/* A native build takes the compiler's header, because SIMDe can fall back to emulation unannounced. */
-#if QNT_ON_ARM && defined(QNT_EMULATED)
-#include "kernels/simd/emulated/neon.h"
+#define V_LANES ((size_t)V_BYTES / 4) /* of 32 bits */
+
+#if QNT_ON_X86
+#include "kernels/simd/x86/ops.h"
 #elif QNT_ON_ARM
-#include <arm_neon.h>
-#elif QNT_ON_AVX512 && defined(QNT_EMULATED)
-#include "kernels/simd/emulated/avx512.h"
-#elif defined(QNT_EMULATED)
-#include "kernels/simd/emulated/avx2.h"
+#include "kernels/simd/arm/ops.h"
 #else
-#include <immintrin.h>
-#endif
-
-#if QNT_ON_ARM
-#include "kernels/simd/neon.h"
-#elif QNT_ON_AVX512
-#include "kernels/simd/avx512.h"
-#elif QNT_ON(avx2)
-#include "kernels/simd/avx2.h"
-#else
-#include "kernels/simd/sse4.h"
+#error "this tier has no vocabulary"
 #endif
 
 #include "kernels/simd/derived.h"
 #include "kernels/simd/memory.h"
+
+/* This only checks the definitions, and under the single file's pragmas gcc may object to the repetition. */
+#ifndef QNT_SINGLE_FILE
+#include "kernels/simd/vocabulary.h"
+#endif
 
 #endif

@@ -1,163 +1,135 @@
-/* The words that every instruction set defines. Each name carries its tier once expanded. */
-#ifndef QNT_KERNELS_SIMD_VOCABULARY_H
-#define QNT_KERNELS_SIMD_VOCABULARY_H
+/* What each architecture's folder defines, besides these ops:
+ *
+ *   vf32, vf64, vint      a register of floats, of doubles, or of integers as wide as an op's prefix says
+ *   vmask, vmask64        a truth value for each 32-bit or 64-bit lane
+ *   vtable                256 bytes to look up
+ *   V_BYTES               the size of a register
+ *   V_CONSTRAINT          a register's letter in inline assembly
+ *   V_CONVERT_SATURATES   whether too large a float saturates and NaN gives 0, rather than both INT32_MIN
+ *   V_SIGNED_INPUTS       whether `x` is signed in the products of bytes; `w` always is
+ *   V_HAS_SATURATING_ADD  whether vi32_add_saturated is one instruction
+ *   V_HAS_TIES_AWAY       whether vi32_from_f32_away is
+ *   V_HAS_FMA, V_HAS_DOT, V_HAS_WIDENING_LOAD   whether the ops under each, below, exist
+ */
+#ifndef QNT_KERNELS_SIMD_VOCABULARY_H_PER_TIER
+#define QNT_KERNELS_SIMD_VOCABULARY_H_PER_TIER
 
-#include "kernels/tier.h"
-
-#define V_BYTES (QNT_ON_AVX512 ? 64U : QNT_ON(avx2) ? 32U : 16U)
-#define V_LANES ((size_t)V_BYTES / 4) /* of 32 bits */
-#define V_HAS_FMA (!QNT_ON(sse4))
-/* Arm saturates a float that does not fit, and makes NaN 0. x86 makes both INT32_MIN. */
-#define V_CONVERT_SATURATES QNT_ON_ARM
-
-/* Types. A vint holds integer lanes of any width; a word's prefix says how it reads them. */
-#define vf32 TIERED(vf32)
-#define vf64 TIERED(vf64) /* V_LANES / 2 doubles */
-#define vint TIERED(vint)
-#define vmask TIERED(vmask)     /* a truth value for each 32-bit lane */
-#define vmask64 TIERED(vmask64) /* a truth value for each 64-bit lane */
-
-/* Memory, at any alignment. A load of less than a register fills its low end. */
-#define v_load TIERED(v_load)
-#define v_load_half TIERED(v_load_half)       /* the rest is undefined */
-#define v_load_quarter TIERED(v_load_quarter) /* the rest is undefined */
-#define v_load_partial TIERED(v_load_partial) /* (p, bytes <= V_BYTES); the rest is 0 */
-#define v_load_table TIERED(v_load_table)     /* 16 bytes, repeated across the register */
-#define v_store TIERED(v_store)
-#define v_store_half TIERED(v_store_half)
-#define v_store_quarter TIERED(v_store_quarter)
-#define v_store_partial TIERED(v_store_partial) /* (p, v, bytes <= V_BYTES) */
-#define v_stream TIERED(v_stream)               /* a store past the caches; p must be aligned to V_BYTES */
-#define v_stream_fence TIERED(v_stream_fence)   /* must follow the last v_stream */
-#define v_read_ahead TIERED(v_read_ahead)
-#define vf32_load TIERED(vf32_load)
-#define vf32_store TIERED(vf32_store)
-#define vf64_load TIERED(vf64_load)
-#define vf64_store TIERED(vf64_store)
-
-/* Typed elements, from memory.h: (data, index, type, count <= V_LANES). Missing lanes load as 0. */
-#define v_load_elements TIERED(v_load_elements)
-#define v_store_elements TIERED(v_store_elements)
-#define vf32_load_real TIERED(vf32_load_real)
-#define vf32_store_real TIERED(vf32_store_real)
-#define vf32_as_real TIERED(vf32_as_real)
-#define vi32_load_code TIERED(vi32_load_code)
-#define vi32_store_code TIERED(vi32_store_code)
+/* Memory, at any alignment. A load of less than a register fills its low end, and leaves the rest undefined.
+ */
+QNT_INLINE vint v_load(const void *), v_load_half(const void *), v_load_quarter(const void *);
+QNT_INLINE void v_store(void *, vint), v_store_half(void *, vint), v_store_quarter(void *, vint);
+QNT_INLINE vint v_load_partial(const void *, size_t bytes); /* up to V_BYTES; the rest is 0 */
+QNT_INLINE void v_store_partial(void *, vint, size_t bytes);
+QNT_INLINE vint v_load_table(const void *); /* 16 bytes, repeated across the register */
+/* A store past the caches, to an address aligned to V_BYTES. The fence must follow the last one. */
+QNT_INLINE void v_stream(void *, vint), v_stream_fence(void);
+/* Block i of 16 bytes is at p + i * stride. They are stored in order, so each may overwrite the last. */
+QNT_INLINE vint v_load_blocks(const uint8_t *p, size_t stride);
+QNT_INLINE void v_store_blocks(uint8_t *p, size_t stride, vint);
 
 /* float */
-#define vf32_set TIERED(vf32_set)
-#define vf32_bits TIERED(vf32_bits)
-#define vf32_from_bits TIERED(vf32_from_bits)
-#define vf32_add TIERED(vf32_add)
-#define vf32_sub TIERED(vf32_sub)
-#define vf32_mul TIERED(vf32_mul)
-#define vf32_div TIERED(vf32_div)
-#define vf32_fma TIERED(vf32_fma)         /* a * b + c rounded once; only if V_HAS_FMA */
-#define vf32_unfused TIERED(vf32_unfused) /* keeps a product from fusing with the next add */
-#define vf32_min TIERED(vf32_min)         /* unspecified for NaN, and in the sign of a zero */
-#define vf32_max TIERED(vf32_max)
-#define vf32_clamp TIERED(vf32_clamp)
-#define vf32_min_skipping_nan TIERED(vf32_min_skipping_nan) /* (x, least so far) */
-#define vf32_max_skipping_nan TIERED(vf32_max_skipping_nan)
-#define vf32_reduce_min TIERED(vf32_reduce_min)
-#define vf32_reduce_max TIERED(vf32_reduce_max)
-#define vf32_abs TIERED(vf32_abs)
-#define vf32_negate TIERED(vf32_negate)
-#define vf32_zero_nan TIERED(vf32_zero_nan)
-#define vf32_round TIERED(vf32_round) /* (x, ties_away) */
-#define vf32_round_even TIERED(vf32_round_even)
-#define vf32_trunc TIERED(vf32_trunc)
-#define vf32_toward_away \
-    TIERED(vf32_toward_away) /* adds just under a half, so that truncation rounds ties away */
-#define vf32_less TIERED(vf32_less)
-#define vf32_equal TIERED(vf32_equal)
-#define vf32_select TIERED(vf32_select) /* (mask, if true, if false) */
+QNT_INLINE vf32 vf32_set(float), vf32_from_bits(vint), vf32_abs(vf32), vf32_zero_nan(vf32);
+QNT_INLINE vint vf32_bits(vf32);
+QNT_INLINE vf32 vf32_add(vf32, vf32), vf32_sub(vf32, vf32), vf32_mul(vf32, vf32), vf32_div(vf32, vf32);
+#if V_HAS_FMA
+QNT_INLINE vf32 vf32_fma(vf32 a, vf32 b, vf32 c); /* a * b + c, rounded once */
+#endif
+QNT_INLINE vf32 vf32_min(vf32, vf32), vf32_max(vf32, vf32); /* unspecified for NaN, and in a zero's sign */
+/* If x is NaN or equal to the other, as two zeros are, these give the other. */
+QNT_INLINE vf32 vf32_min_skipping_nan(vf32 x, vf32 least), vf32_max_skipping_nan(vf32 x, vf32 greatest);
+QNT_INLINE float vf32_reduce_min(vf32), vf32_reduce_max(vf32);
+QNT_INLINE vf32 vf32_round_even(vf32), vf32_trunc(vf32), vf32_sqrt(vf32);
+QNT_INLINE vf32 vf32_toward_away(vf32); /* adds just under a half, so that truncation rounds ties away */
+QNT_INLINE vmask vf32_less(vf32, vf32), vf32_equal(vf32, vf32), vf32_either_nan(vf32, vf32);
+QNT_INLINE vf32 vf32_select(vmask, vf32 yes, vf32 no);
 
 /* double */
-#define vf64_set TIERED(vf64_set)
-#define vf64_bits TIERED(vf64_bits)
-#define vf64_from_bits TIERED(vf64_from_bits)
-#define vf64_add TIERED(vf64_add)
-#define vf64_sub TIERED(vf64_sub)
-#define vf64_mul TIERED(vf64_mul)
-#define vf64_div TIERED(vf64_div)
-#define vf64_unfused TIERED(vf64_unfused)
-#define vf64_min TIERED(vf64_min)
-#define vf64_max TIERED(vf64_max)
-#define vf64_clamp TIERED(vf64_clamp)
-#define vf64_abs TIERED(vf64_abs)
-#define vf64_less TIERED(vf64_less)
-#define vf64_equal TIERED(vf64_equal)
-#define vf64_select TIERED(vf64_select)
+QNT_INLINE vf64 vf64_set(double), vf64_from_bits(vint), vf64_abs(vf64);
+QNT_INLINE vint vf64_bits(vf64);
+QNT_INLINE vf64 vf64_add(vf64, vf64), vf64_sub(vf64, vf64), vf64_mul(vf64, vf64), vf64_div(vf64, vf64);
+QNT_INLINE vf64 vf64_min(vf64, vf64), vf64_max(vf64, vf64), vf64_select(vmask64, vf64 yes, vf64 no);
+QNT_INLINE vmask64 vf64_less(vf64, vf64), vf64_equal(vf64, vf64);
+#if V_HAS_WIDENING_LOAD
+QNT_INLINE vint vu64_load_widened(const void *, size_t size); /* V_LANES / 2 elements of 1, 2 or 4 bytes */
+QNT_INLINE vf64 vf64_fma(vf64, vf64, vf64);
+QNT_INLINE void vf64_store_as_f32(float *, vf64, float most);
+#endif
 
 /* Conversions. A float must fit the integer; otherwise see V_CONVERT_SATURATES. */
-#define vf32_from_i32 TIERED(vf32_from_i32)
-#define vi32_from_f32_even TIERED(vi32_from_f32_even)
-#define vi32_from_f32_away TIERED(vi32_from_f32_away)
-#define vi32_from_f32_trunc TIERED(vi32_from_f32_trunc)
-#define vi32_from_f32 TIERED(vi32_from_f32) /* (x, ties_away) */
-#define vf64_from_f32_low TIERED(vf64_from_f32_low)
-#define vf64_from_f32_high TIERED(vf64_from_f32_high)
-#define vf64_from_i32_low TIERED(vf64_from_i32_low)
-#define vf64_from_i32_high TIERED(vf64_from_i32_high)
-#define vf32_from_f64 TIERED(vf32_from_f64)             /* (low, high) */
-#define vi32_from_f64_trunc TIERED(vi32_from_f64_trunc) /* (low, high) */
+QNT_INLINE vf32 vf32_from_i32(vint), vf32_from_f64(vf64 low, vf64 high);
+QNT_INLINE vint vi32_from_f32_even(vf32), vi32_from_f32_away(vf32), vi32_from_f32_trunc(vf32);
+QNT_INLINE vint vi32_from_f32_floor(vf32), vi32_from_f64_trunc(vf64 low, vf64 high);
+QNT_INLINE vf64 vf64_from_f32_low(vf32), vf64_from_f32_high(vf32);
+QNT_INLINE vf64 vf64_from_i32_low(vint), vf64_from_i32_high(vint);
 
 /* Between 32-bit lanes and V_LANES narrower values at a register's low end. Narrowing truncates. */
-#define vi32_widen_i8 TIERED(vi32_widen_i8)
-#define vi32_widen_u8 TIERED(vi32_widen_u8)
-#define vi32_widen_i16 TIERED(vi32_widen_i16)
-#define vi32_widen_u16 TIERED(vi32_widen_u16)
-#define vf32_widen_f16 TIERED(vf32_widen_f16)
-#define vi32_narrow_8 TIERED(vi32_narrow_8)
-#define vi32_narrow_16 TIERED(vi32_narrow_16)
-#define vf32_narrow_f16 TIERED(vf32_narrow_f16)
+QNT_INLINE vint vi32_widen_i8(vint), vi32_widen_u8(vint), vi32_widen_i16(vint), vi32_widen_u16(vint);
+QNT_INLINE vint vi32_narrow_8(vint), vi32_narrow_16(vint), vf32_narrow_f16(vf32);
+QNT_INLINE vf32 vf32_widen_f16(vint);
 
-/* Bits, and 32-bit integers */
-#define v_and TIERED(v_and)
-#define v_or TIERED(v_or)
-#define v_xor TIERED(v_xor)
-#define vi32_set TIERED(vi32_set)
-#define vi32_lane_index TIERED(vi32_lane_index)
-#define vi32_add TIERED(vi32_add)
-#define vi32_sub TIERED(vi32_sub)
-#define vi32_mul TIERED(vi32_mul)
-#define vi32_min TIERED(vi32_min)
-#define vi32_max TIERED(vi32_max)
-#define vi32_abs TIERED(vi32_abs)
-#define vi32_shift_left TIERED(vi32_shift_left)
-#define vi32_shift_right TIERED(vi32_shift_right) /* arithmetic */
-#define vu32_shift_right TIERED(vu32_shift_right) /* logical */
-#define vi32_less TIERED(vi32_less)
-#define vi32_equal TIERED(vi32_equal)
-#define vi32_select TIERED(vi32_select)
-#define vi32_reduce_add TIERED(vi32_reduce_add)
-#define vi32_reduce_min TIERED(vi32_reduce_min)
-#define vi32_reduce_max TIERED(vi32_reduce_max)
+/* Bits, and integers of 32 and 64 bits */
+QNT_INLINE vint v_and(vint, vint), v_or(vint, vint), v_xor(vint, vint), vi32_set(int32_t), vi32_abs(vint);
+QNT_INLINE vint vi32_add(vint, vint), vi32_sub(vint, vint), vi32_mul(vint, vint), vi64_add(vint, vint);
+QNT_INLINE vint vi32_min(vint, vint), vi32_max(vint, vint), vu32_max(vint, vint);
+QNT_INLINE vint vi32_shift_left(vint, int), vi32_shift_right(vint, int), vu32_shift_right(vint, int);
+QNT_INLINE vmask vi32_less(vint, vint), vi32_equal(vint, vint);
+QNT_INLINE vint vi32_select(vmask, vint yes, vint no);
+QNT_INLINE int32_t vi32_reduce_add(vint), vi32_reduce_min(vint), vi32_reduce_max(vint);
+QNT_INLINE vint vi64_low_halves(vint a, vint b); /* of each 64-bit lane of a, then of b */
+
+/* Fixed point */
+QNT_INLINE vint vi32_add_saturated(vint, vint);
+QNT_INLINE vint vi32_multiply_high(vint a, vint b); /* floor(a * b / 2^32) */
+QNT_INLINE vint vi32_multiply_q31(vint a, vint b);  /* floor(a * b / 2^31 + 1/2); not both INT32_MIN */
+QNT_INLINE vint vi32_shift_left_saturated(vint, vint counts); /* from 0 to 30 */
+/* Ties go away from zero. x > INT32_MIN, and the counts are from 0 to 31. */
+QNT_INLINE vint vi32_shift_right_rounded(vint x, vint counts, bool equal_counts);
 
 /* Masks */
-#define vmask_first TIERED(vmask_first) /* true in the first `count` lanes */
-#define vmask_and TIERED(vmask_and)
-#define vmask_or TIERED(vmask_or)
-#define vmask_any TIERED(vmask_any)
-#define vmask_bits TIERED(vmask_bits) /* lane i in bit i */
+QNT_INLINE vmask vmask_and(vmask, vmask), vmask_or(vmask, vmask);
+QNT_INLINE bool vmask_any(vmask);
+QNT_INLINE uint32_t vmask_bits(vmask);                /* lane i in bit i */
+QNT_INLINE vint vi32_count_where(vint counts, vmask); /* adds 1 to the picked lanes */
+QNT_INLINE vint vi32_compress(vint, uint32_t bits);   /* the picked lanes in order, then anything */
 
-/* Saturating packs. vi16_pack leaves a tier's own lane order; a byte pack of two such results undoes it. */
-#define vi16_pack TIERED(vi16_pack)
-#define vi8_pack TIERED(vi8_pack)
-#define vu8_pack TIERED(vu8_pack)
-#define vi8_pack_unordered TIERED(vi8_pack_unordered) /* v_restore_order of this is vi8_pack */
-#define vu8_pack_unordered TIERED(vu8_pack_unordered)
-#define v_restore_order TIERED(v_restore_order)
-#define vi16_set TIERED(vi16_set)
-#define vi16_add_saturated TIERED(vi16_add_saturated)
-#define vi16_min TIERED(vi16_min)
-#define vi16_any_equal TIERED(vi16_any_equal)
-#define vi8_set TIERED(vi8_set)
-#define vi8_min TIERED(vi8_min)
-#define vi8_max TIERED(vi8_max)
-#define vu8_min TIERED(vu8_min)
-#define vu8_max TIERED(vu8_max)
-#define vi8_lookup TIERED(vi8_lookup) /* (v_load_table, indices below 16) */
+/* Saturating packs. vi16_pack leaves a tier's own lane order; a byte pack of two such results, followed by
+ * v_restore_order, undoes it. */
+QNT_INLINE vint vi16_pack(vint, vint), vi8_pack_unordered(vint, vint), vu8_pack_unordered(vint, vint);
+QNT_INLINE vint v_restore_order(vint);
+
+/* Integers of 16 and 8 bits */
+QNT_INLINE vint vi16_set(int16_t), vi16_add_saturated(vint, vint), vi16_mul_low(vint, vint);
+QNT_INLINE vint vi16_add(vint, vint), vi16_sub(vint, vint), vi16_min(vint, vint), vu16_shift_right(vint, int);
+QNT_INLINE bool vi16_any_equal(vint, vint);
+QNT_INLINE vint vi16_from_bytes(vint), vi16_from_signed_bytes(vint); /* those of the low half */
+QNT_INLINE vint vi32_weigh_halves(vint, int16_t low, int16_t high);  /* signed halves times these, added */
+QNT_INLINE vint vi8_set(int8_t), vi8_add_wrapping(vint, vint);
+QNT_INLINE vint vi8_min(vint, vint), vi8_max(vint, vint), vu8_min(vint, vint), vu8_max(vint, vint);
+/* Halves two vectors of bytes below 2^bits, by putting each odd one above the one before it. */
+QNT_INLINE vint vu8_join_pairs(vint, vint, int bits);
+/* Strings each 8 bytes of bits < 8 together in their 64-bit lane, the first one highest. */
+QNT_INLINE vint vu64_join_fields(vint, unsigned bits);
+QNT_INLINE vint vi32_multiply_halves(vint, vint); /* the products of signed halves, added */
+/* For the low or high half of each 16 bytes, x[0] * w0 + x[1] * w1, or only the first if `count` is 1; added
+ * to `sum` unless that is NULL. The weights fill two vectors at `w`, each where v_pair_slot says. */
+QNT_INLINE vint vi16_add_pair(const vint *sum, const vint x[2], size_t count, const uint8_t *w, bool high);
+QNT_INLINE size_t v_pair_slot(size_t byte, size_t which);
+/* Adds a + factor * b, for the low or high half of each 8 int16. */
+QNT_INLINE vint vi32_add_weighed(vint sum, vint a, vint b, int16_t factor, bool high);
+#if V_HAS_DOT
+/* Adds four products of bytes to each lane. */
+QNT_INLINE vint vi32_add_dot(vint sum, vint x, vint w);
+#endif
+
+/* Interleave the low or high halves of each 16 bytes of two vectors. */
+QNT_INLINE vint vi8_zip(vint, vint, bool high), vi16_zip(vint, vint, bool high);
+/* Every other piece of a, then of b. At level 0 a piece is a lane, within each 128 bits; at level 1, which
+ * only wider registers have, it is 128 bits. */
+QNT_INLINE vint v_even_pieces(vint a, vint b, int level), v_odd_pieces(vint a, vint b, int level);
+
+/* Lookups of bytes */
+QNT_INLINE vint vi8_lookup(vint table, vint indices); /* from v_load_table; indices below 16 */
+QNT_INLINE vtable vtable_load(const uint8_t entries[256]);
+QNT_INLINE vint vtable_look_up(const vtable *, vint indices);
 
 #endif

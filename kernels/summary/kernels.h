@@ -1,6 +1,6 @@
-/* The extremes and the float64 sum of the finite values, and the number of the others, in one pass. */
-#ifndef QNT_KERNELS_SUMMARY_H
-#define QNT_KERNELS_SUMMARY_H
+/* Float64 sums over the finite values, and the number of the others, in one pass. */
+#ifndef QNT_KERNELS_SUMMARY_KERNELS_H
+#define QNT_KERNELS_SUMMARY_KERNELS_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -17,8 +17,21 @@ typedef struct qnt_summary {
 
 typedef void qnt_summarize_fn(const void *x, size_t n, qnt_summary *summary);
 
-#define QNT_SUMMARY_KERNELS(X)                        \
-    X(summary, summarize_f32, qnt_summarize_fn, BASE) \
-    X(summary, summarize_f64, qnt_summarize_fn, BASE)
+#define QNT_ERROR_LANES 8
+
+/* Start from zeros. With e = |x - restored| in float64, or +inf if restored is NaN, finite element i adds x *
+ * x to signal[i % QNT_ERROR_LANES] and e * e to noise[i % QNT_ERROR_LANES]. */
+typedef struct qnt_error_sums {
+    double signal[QNT_ERROR_LANES], noise[QNT_ERROR_LANES];
+    double largest; /* e */
+    uint64_t non_finite;
+} qnt_error_sums;
+
+typedef void qnt_sum_errors_fn(const void *x, const void *restored, size_t n, qnt_error_sums *sums);
+
+#define QNT_SUMMARY_KERNELS(X)                    \
+    X(summary, sum_errors_f32, qnt_sum_errors_fn) \
+    X(summary, summarize_f32, qnt_summarize_fn)   \
+    X(summary, summarize_f64, qnt_summarize_fn)
 
 #endif

@@ -25,3 +25,18 @@ void KERNEL(summarize_f32)(const void *x, size_t n, qnt_summary *summary) {
 void KERNEL(summarize_f64)(const void *x, size_t n, qnt_summary *summary) {
     summarize_reference(x, n, summary, QNT_FLOAT64);
 }
+
+void KERNEL(sum_errors_f32)(const void *x, const void *restored, size_t n, qnt_error_sums *sums) {
+    for (size_t i = 0; i < n; i++) {
+        const float value = qnt_load_f32(x, i), other = qnt_load_f32(restored, i);
+        if (!qnt_f32_is_finite(value)) {
+            sums->non_finite++;
+            continue;
+        }
+        const double error =
+            qnt_f32_is_nan(other) ? INFINITY : qnt_f64_with_sign_of((double)value - other, 1);
+        sums->signal[i % QNT_ERROR_LANES] += (double)value * value; /* exact, so fusing changes nothing */
+        sums->noise[i % QNT_ERROR_LANES] += qnt_f64_unfused(error * error);
+        sums->largest = error > sums->largest ? error : sums->largest;
+    }
+}

@@ -1,18 +1,19 @@
-#include "kernels/simd/compress.h"
+#include "kernels/simd/simd.h"
+#include "kernels/summary/errors.h"
 #include "kernels/summary/kernels.h"
 
 #define SUMMARY_DOUBLES (V_LANES / 2)
 #define SUMMARY_VECTORS (QNT_SUM_LANES / SUMMARY_DOUBLES)
 #define SUMMARY_BLOCK 2048
 
-QNT_INLINE void TIERED(summary_widen)(qnt_summary *summary, double min, double max) {
+QNT_INLINE void summary_widen(qnt_summary *summary, double min, double max) {
     summary->min = (min < summary->min ? min : summary->min) + 0.0;
     summary->max = (max > summary->max ? max : summary->max) + 0.0;
 }
 
 /* n is a multiple of QNT_SUM_LANES. Floats cannot overflow a sum of doubles, so a sum that is not finite
- * betrays a NaN or an infinity. Then, unless it is `careful`, this changes nothing and returns false. */
-QNT_INLINE bool TIERED(summary_add_f32)(const void *x, size_t n, qnt_summary *summary, bool careful) {
+ * betrays a NaN or an infinity. Then, unless it is `general`, this changes nothing and returns false. */
+QNT_INLINE bool summary_add_f32(const void *x, size_t n, qnt_summary *summary, bool general) {
     vf64 sums[SUMMARY_VECTORS];
     for (size_t v = 0; v < SUMMARY_VECTORS; v++)
         sums[v] = vf64_load(summary->sums + v * SUMMARY_DOUBLES);
@@ -22,7 +23,7 @@ QNT_INLINE bool TIERED(summary_add_f32)(const void *x, size_t n, qnt_summary *su
         vf32 least = min, greatest = max;
         for (size_t v = 0; v < SUMMARY_VECTORS / 2; v++) {
             vf32 values = vf32_load_real(x, i + v * V_LANES, QNT_FLOAT32, V_LANES);
-            if (careful) {
+            if (general) {
                 values = vf32_add(values, vf32_sub(values, values)); /* an infinity becomes NaN */
                 finite = vi32_count_where(finite, vf32_equal(values, values));
                 least = vf32_min_skipping_nan(values, least);
@@ -35,10 +36,10 @@ QNT_INLINE bool TIERED(summary_add_f32)(const void *x, size_t n, qnt_summary *su
             sums[2 * v] = vf64_add(sums[2 * v], vf64_from_f32_low(values));
             sums[2 * v + 1] = vf64_add(sums[2 * v + 1], vf64_from_f32_high(values));
         }
-        min = careful ? least : vf32_min(least, min);
-        max = careful ? greatest : vf32_max(greatest, max);
+        min = general ? least : vf32_min(least, min);
+        max = general ? greatest : vf32_max(greatest, max);
     }
-    if (careful) {
+    if (general) {
         summary->non_finite += n - (size_t)vi32_reduce_add(finite);
     } else {
         vf64 total = sums[0];
@@ -51,12 +52,12 @@ QNT_INLINE bool TIERED(summary_add_f32)(const void *x, size_t n, qnt_summary *su
     }
     for (size_t v = 0; v < SUMMARY_VECTORS; v++)
         vf64_store(summary->sums + v * SUMMARY_DOUBLES, sums[v]);
-    TIERED(summary_widen)(summary, vf32_reduce_min(min), vf32_reduce_max(max));
+    summary_widen(summary, vf32_reduce_min(min), vf32_reduce_max(max));
     return true;
 }
 
 /* n is a multiple of QNT_SUM_LANES. */
-QNT_INLINE void TIERED(summary_add_f64)(const void *x, size_t n, qnt_summary *summary) {
+QNT_INLINE void summary_add_f64(const void *x, size_t n, qnt_summary *summary) {
     vf64 sums[SUMMARY_VECTORS];
     for (size_t v = 0; v < SUMMARY_VECTORS; v++)
         sums[v] = vf64_load(summary->sums + v * SUMMARY_DOUBLES);
@@ -81,18 +82,18 @@ QNT_INLINE void TIERED(summary_add_f64)(const void *x, size_t n, qnt_summary *su
     vf64_store(mins, min);
     vf64_store(maxs, max);
     for (size_t lane = 0; lane < SUMMARY_DOUBLES; lane++)
-        TIERED(summary_widen)(summary, mins[lane], maxs[lane]);
+        summary_widen(summary, mins[lane], maxs[lane]);
 }
 
-QNT_INLINE void TIERED(summarize)(const void *x, size_t n, qnt_summary *summary, qnt_type real) {
+QNT_INLINE void summarize(const void *x, size_t n, qnt_summary *summary, qnt_type real) {
     const size_t tail = n % QNT_SUM_LANES, whole = n - tail;
     for (size_t i = 0; i < whole; i += SUMMARY_BLOCK) {
         const void *block = qnt_source_at(x, i, real);
         const size_t length = qnt_min_size(SUMMARY_BLOCK, whole - i);
         if (real == QNT_FLOAT64)
-            TIERED(summary_add_f64)(block, length, summary);
-        else if (!TIERED(summary_add_f32)(block, length, summary, false))
-            TIERED(summary_add_f32)(block, length, summary, true);
+            summary_add_f64(block, length, summary);
+        else if (!summary_add_f32(block, length, summary, false))
+            summary_add_f32(block, length, summary, true);
     }
     if (tail == 0)
         return;
@@ -101,16 +102,20 @@ QNT_INLINE void TIERED(summarize)(const void *x, size_t n, qnt_summary *summary,
     memset(padded, 0xFF, sizeof padded);
     memcpy(padded, qnt_source_at(x, whole, real), tail * qnt_element_size(real));
     if (real == QNT_FLOAT64)
-        TIERED(summary_add_f64)(padded, QNT_SUM_LANES, summary);
+        summary_add_f64(padded, QNT_SUM_LANES, summary);
     else
-        TIERED(summary_add_f32)(padded, QNT_SUM_LANES, summary, true);
+        summary_add_f32(padded, QNT_SUM_LANES, summary, true);
     summary->non_finite -= QNT_SUM_LANES - tail;
 }
 
 void KERNEL(summarize_f32)(const void *x, size_t n, qnt_summary *summary) {
-    TIERED(summarize)(x, n, summary, QNT_FLOAT32);
+    summarize(x, n, summary, QNT_FLOAT32);
 }
 
 void KERNEL(summarize_f64)(const void *x, size_t n, qnt_summary *summary) {
-    TIERED(summarize)(x, n, summary, QNT_FLOAT64);
+    summarize(x, n, summary, QNT_FLOAT64);
+}
+
+void KERNEL(sum_errors_f32)(const void *x, const void *restored, size_t n, qnt_error_sums *sums) {
+    errors_sum_any(x, restored, n, sums);
 }

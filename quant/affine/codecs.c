@@ -1,9 +1,5 @@
 #include "quant/affine/codecs.h"
 
-_Static_assert(QNT_FLOAT16 == QNT_FLOAT32 + 1 && QNT_BFLOAT16 == QNT_FLOAT32 + 2 &&
-                   QNT_FLOAT64 == QNT_FLOAT32 + 3,
-               "the rows below are in this order");
-
 #define QNT_BOTH_LAYOUTS(verb, types) \
     { [QNT_BY_ROW] = QNT_SLOT(verb##_##types), [QNT_BY_COLUMN] = QNT_SLOT(verb##_columns_##types) }
 
@@ -34,28 +30,31 @@ const qnt_real_codec *qnt_real_codec_of(qnt_type real) {
         .quantize_blocks = QNT_SLOT(quantize_blocks_f32_##code), \
         .dequantize_blocks = QNT_SLOT(dequantize_blocks_##code##_f32)
 #define QNT_PACKED(sign, bits) .pack = QNT_SLOT(pack_##bits), .unpack = QNT_SLOT(unpack_##sign##bits)
-#define QNT_SELF_SCALED(code) \
-    .encode = QNT_SLOT(quantize_f32_##code), .decode = QNT_SLOT(dequantize_##code##_f32)
+#define QNT_SELF_SCALED(name, type) \
+    [type] = {.encode = QNT_SLOT(quantize_f32_##name), .decode = QNT_SLOT(dequantize_##name##_f32)},
+#define QNT_WEIGHTED(name, type) [type] = QNT_SLOT(quantize_weighted_f32_##name),
+
+qnt_slot qnt_weighted_slot_of(qnt_type code) {
+    static const qnt_slot slots[] = {QNT_GGML_WEIGHTED_TYPES(QNT_WEIGHTED)};
+    return (size_t)code < sizeof slots / sizeof slots[0] ? slots[code] : 0;
+}
 
 const qnt_codec *qnt_codec_of(qnt_type code) {
-    static const qnt_codec codecs[] = {
-        [QNT_INT8] = {QNT_BYTE_INTEGER(i8)},
-        [QNT_UINT8] = {QNT_BYTE_INTEGER(u8)},
-        [QNT_INT16] = {QNT_FROM_F32(i16), QNT_FUSED_FAKE},
-        [QNT_UINT16] = {QNT_FROM_F32(u16), QNT_FUSED_FAKE},
-        [QNT_INT32] = {QNT_FROM_F32(i32)},
-        [QNT_INT4] = {QNT_BYTE_INTEGER(i8), QNT_PACKED(i, 4)},
-        [QNT_UINT4] = {QNT_BYTE_INTEGER(u8), QNT_PACKED(u, 4)},
-        [QNT_INT2] = {QNT_BYTE_INTEGER(i8), QNT_PACKED(i, 2)},
-        [QNT_UINT2] = {QNT_BYTE_INTEGER(u8), QNT_PACKED(u, 2)},
-        [QNT_FLOAT8_E4M3FN] = {QNT_FROM_F32(e4m3)},
-        [QNT_FLOAT8_E5M2] = {QNT_FROM_F32(e5m2)},
-        [QNT_FLOAT4_E2M1FN] = {QNT_FROM_F32(e2m1), QNT_PACKED(u, 4)},
-        [QNT_MXFP8] = {QNT_FROM_F32(e4m3)},
-        [QNT_MXFP4] = {QNT_FROM_F32(e2m1), QNT_PACKED(u, 4)},
-        [QNT_Q8_0] = {QNT_SELF_SCALED(q8_0)},
-        [QNT_Q4_0] = {QNT_SELF_SCALED(q4_0)},
-    };
+    static const qnt_codec codecs[] = {[QNT_INT8] = {QNT_BYTE_INTEGER(i8)},
+                                       [QNT_UINT8] = {QNT_BYTE_INTEGER(u8)},
+                                       [QNT_INT16] = {QNT_FROM_F32(i16), QNT_FUSED_FAKE},
+                                       [QNT_UINT16] = {QNT_FROM_F32(u16), QNT_FUSED_FAKE},
+                                       [QNT_INT32] = {QNT_FROM_F32(i32)},
+                                       [QNT_INT4] = {QNT_BYTE_INTEGER(i8), QNT_PACKED(i, 4)},
+                                       [QNT_UINT4] = {QNT_BYTE_INTEGER(u8), QNT_PACKED(u, 4)},
+                                       [QNT_INT2] = {QNT_BYTE_INTEGER(i8), QNT_PACKED(i, 2)},
+                                       [QNT_UINT2] = {QNT_BYTE_INTEGER(u8), QNT_PACKED(u, 2)},
+                                       [QNT_FLOAT8_E4M3FN] = {QNT_FROM_F32(e4m3)},
+                                       [QNT_FLOAT8_E5M2] = {QNT_FROM_F32(e5m2)},
+                                       [QNT_FLOAT4_E2M1FN] = {QNT_FROM_F32(e2m1), QNT_PACKED(u, 4)},
+                                       [QNT_MXFP8] = {QNT_FROM_F32(e4m3)},
+                                       [QNT_MXFP4] = {QNT_FROM_F32(e2m1), QNT_PACKED(u, 4)},
+                                       QNT_GGML_TYPES(QNT_SELF_SCALED)};
     if ((size_t)code >= sizeof codecs / sizeof codecs[0])
         return NULL;
     const qnt_codec *codec = &codecs[code];

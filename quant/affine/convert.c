@@ -36,7 +36,7 @@ qnt_status qnt_convert(const qnt_tensor *x, qnt_type type, void *y, const qnt_th
     real_job job = {.x = x, .type = type, .y = y};
     size_t n = 0;
     QNT_TRY(qnt_check_real_tensor(x, &n));
-    QNT_REQUIRE(qnt_real_index(type) < QNT_REAL_TYPES, QNT_ERROR_TYPE);
+    QNT_REQUIRE(qnt_is_real(type), QNT_ERROR_TYPE);
     QNT_REQUIRE(y || n == 0, QNT_ERROR_NULL);
     QNT_TRY(qnt_active_kernels(&job.kernels));
     qnt_run_spans(threads, n, QNT_TASK_ELEMENTS, convert_span, &job);

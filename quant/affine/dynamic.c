@@ -16,7 +16,7 @@ typedef struct dynamic_job {
 /* Any whole number of this many bands ends on a whole byte of codes. */
 static size_t bands_to_a_byte(const qnt_affine_job *job) {
     const qnt_grouping *grouping = &job->grouping;
-    const size_t bits = (size_t)job->coding.info->bits, line_bits = grouping->width % 8 * bits;
+    const size_t bits = (size_t)job->encoding.info->bits, line_bits = grouping->width % 8 * bits;
     if (grouping->run % 8 * line_bits % 8 == 0 && grouping->period % 8 * line_bits % 8 == 0)
         return 1;
     return 8 / bits * (grouping->period % grouping->run == 0 ? 1 : grouping->runs);
@@ -58,7 +58,7 @@ static void quantize_equal_blocks(void *context, size_t first, size_t end) {
     _Static_assert(MOST_ELEMENTS >= WHOLE_VECTORS * QNT_SHORT_ROW, "a step must not be empty");
     dynamic_job *dynamic = context;
     const qnt_affine_job *job = dynamic->params.job;
-    const qnt_codec *codec = job->coding.codec;
+    const qnt_codec *codec = job->encoding.codec;
     const qnt_pass *pass = &dynamic->pass;
     const qnt_type real = job->tensor->type;
     qnt_convert_fn *widen = qnt_convert_kernel(job->kernels, qnt_real_codec_of(real)->to_f32);
@@ -67,7 +67,7 @@ static void quantize_equal_blocks(void *context, size_t first, size_t end) {
         qnt_tile_kernel(job->kernels, blocks ? codec->quantize_blocks : codec->quantize[0][QNT_BY_ROW]);
     _Alignas(64) float widened[MOST_ELEMENTS], mins[MOST_BLOCKS], maxs[MOST_BLOCKS];
     _Alignas(64) char unpacked[MOST_ELEMENTS];
-    qnt_tile tile = {.columns = job->grouping.run, .rule = job->coding.rule};
+    qnt_tile tile = {.columns = job->grouping.run, .rule = job->encoding.rule};
     const size_t step =
         qnt_min_size(MOST_ELEMENTS / tile.columns / WHOLE_VECTORS * WHOLE_VECTORS, MOST_BLOCKS);
     for (; first < end; first += step) {
@@ -97,7 +97,7 @@ qnt_status qnt_quantize_dynamic(const qnt_tensor *x, const qnt_encoding *encodin
     qnt_affine_job job;
     QNT_TRY(qnt_start_real_job(x, encoding, count, &job));
     QNT_REQUIRE(codes || job.grouping.elements == 0, QNT_ERROR_NULL);
-    if (qnt_is_self_scaled(&job.coding))
+    if (qnt_is_self_scaled(&job.encoding))
         return qnt_run_self_scaled(&job, encoding->type, codes, threads);
     dynamic_job dynamic;
     dynamic.params = (qnt_param_arrays){&job, scales, zero_points};

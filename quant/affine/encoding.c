@@ -7,46 +7,46 @@ static const qnt_encoding *encoding_or_default(const qnt_encoding *encoding) {
     return encoding ? encoding : &all_zeros;
 }
 
-static qnt_status check_code_limits(const qnt_encoding *encoding, qnt_coding *coding) {
-    const qnt_type_info *info = coding->info;
+static qnt_status check_code_limits(const qnt_encoding *encoding, qnt_checked_encoding *checked) {
+    const qnt_type_info *info = checked->info;
     const bool given = encoding->qmin != 0 || encoding->qmax != 0;
     const int32_t qmin = given ? encoding->qmin : info->min, qmax = given ? encoding->qmax : info->max;
     QNT_REQUIRE(info->min <= qmin && qmin <= qmax && qmax <= info->max, QNT_ERROR_LIMITS);
-    coding->rule.qmin = qmin;
-    coding->rule.qmax = qmax;
-    if (coding->symmetric) {
-        QNT_REQUIRE(qmin <= coding->middle && coding->middle < qmax, QNT_ERROR_LIMITS);
-        const int32_t mirrored = coding->middle - (qmax - coding->middle);
-        coding->rule.qmin = mirrored > qmin ? mirrored : qmin;
+    checked->rule.qmin = qmin;
+    checked->rule.qmax = qmax;
+    if (checked->symmetric) {
+        QNT_REQUIRE(qmin <= checked->middle && checked->middle < qmax, QNT_ERROR_LIMITS);
+        const int32_t mirrored = checked->middle - (qmax - checked->middle);
+        checked->rule.qmin = mirrored > qmin ? mirrored : qmin;
     }
     return QNT_OK;
 }
 
-qnt_status qnt_check_encoding(const qnt_encoding *encoding, qnt_coding *coding) {
+qnt_status qnt_check_encoding(const qnt_encoding *encoding, qnt_checked_encoding *checked) {
     encoding = encoding_or_default(encoding);
-    coding->codec = qnt_codec_of(encoding->type);
-    QNT_REQUIRE(coding->codec, QNT_ERROR_TYPE);
+    checked->codec = qnt_codec_of(encoding->type);
+    QNT_REQUIRE(checked->codec, QNT_ERROR_TYPE);
     QNT_REQUIRE((unsigned)encoding->scheme <= QNT_SYMMETRIC &&
                     (unsigned)encoding->granularity <= QNT_PER_ROW &&
                     (unsigned)encoding->ties <= QNT_TIES_AWAY && QNT_RESERVED_IS_ZERO(encoding),
                 QNT_ERROR_OPTION);
-    coding->info = qnt_type_describe(encoding->type);
-    coding->rule.ties_away = encoding->ties == QNT_TIES_AWAY;
-    coding->rule.reciprocal = encoding->reciprocal;
-    coding->middle = coding->info->min < 0 ? 0 : coding->info->max / 2 + 1;
-    const bool integer = coding->info->kind == QNT_KIND_INTEGER;
-    QNT_REQUIRE(integer || (!coding->rule.ties_away && !coding->rule.reciprocal), QNT_ERROR_OPTION);
+    checked->info = qnt_type_describe(encoding->type);
+    checked->rule.ties_away = encoding->ties == QNT_TIES_AWAY;
+    checked->rule.reciprocal = encoding->reciprocal;
+    checked->middle = checked->info->min < 0 ? 0 : checked->info->max / 2 + 1;
+    const bool integer = checked->info->kind == QNT_KIND_INTEGER;
+    QNT_REQUIRE(integer || (!checked->rule.ties_away && !checked->rule.reciprocal), QNT_ERROR_OPTION);
     QNT_REQUIRE(integer || (encoding->qmin == 0 && encoding->qmax == 0), QNT_ERROR_LIMITS);
-    coding->symmetric = !integer || encoding->scheme == QNT_SYMMETRIC;
-    coding->keep_range = encoding->keep_range;
-    return check_code_limits(encoding, coding);
+    checked->symmetric = !integer || encoding->scheme == QNT_SYMMETRIC;
+    checked->keep_range = encoding->keep_range;
+    return check_code_limits(encoding, checked);
 }
 
 qnt_status qnt_group_count(const qnt_tensor *tensor, const qnt_encoding *encoding, size_t *count) {
-    qnt_coding coding;
+    qnt_checked_encoding checked;
     qnt_grouping grouping;
     QNT_REQUIRE(count, QNT_ERROR_NULL);
-    QNT_TRY(qnt_check_encoding(encoding, &coding));
+    QNT_TRY(qnt_check_encoding(encoding, &checked));
     QNT_TRY(qnt_group_tensor(tensor, encoding_or_default(encoding), &grouping));
     *count = grouping.groups;
     return QNT_OK;
@@ -55,7 +55,7 @@ qnt_status qnt_group_count(const qnt_tensor *tensor, const qnt_encoding *encodin
 qnt_status qnt_start_affine_job(const qnt_tensor *tensor, const qnt_encoding *encoding, size_t count,
                                 qnt_affine_job *job) {
     job->tensor = tensor;
-    QNT_TRY(qnt_check_encoding(encoding, &job->coding));
+    QNT_TRY(qnt_check_encoding(encoding, &job->encoding));
     QNT_TRY(qnt_group_tensor(tensor, encoding_or_default(encoding), &job->grouping));
     QNT_REQUIRE(tensor->data || job->grouping.elements == 0, QNT_ERROR_NULL);
     QNT_REQUIRE(count == job->grouping.groups, QNT_ERROR_COUNT);
@@ -65,7 +65,7 @@ qnt_status qnt_start_affine_job(const qnt_tensor *tensor, const qnt_encoding *en
 qnt_status qnt_start_real_job(const qnt_tensor *x, const qnt_encoding *encoding, size_t count,
                               qnt_affine_job *job) {
     QNT_REQUIRE(x, QNT_ERROR_NULL);
-    QNT_REQUIRE(qnt_real_index(x->type) < QNT_REAL_TYPES, QNT_ERROR_TYPE);
+    QNT_REQUIRE(qnt_is_real(x->type), QNT_ERROR_TYPE);
     return qnt_start_affine_job(x, encoding, count, job);
 }
 
@@ -77,7 +77,7 @@ qnt_status qnt_check_given_params(const qnt_affine_job *job, const float *scales
     int bad = 0;
     for (size_t group = 0; group < count; group++)
         bad |= !qnt_is_scale(scales[group]);
-    const qnt_type_info *info = job->coding.info;
+    const qnt_type_info *info = job->encoding.info;
     for (size_t group = 0; info->kind == QNT_KIND_MICROSCALED && group < count; group++)
         bad |= (qnt_f32_bits(scales[group]) & ~QNT_F32_INFINITY) != 0;
     QNT_REQUIRE(!bad, QNT_ERROR_SCALE);

@@ -6,24 +6,24 @@
 #include "quant/affine/grouping.h"
 
 /* A valid encoding, with its defaults filled in. */
-typedef struct qnt_coding {
+typedef struct qnt_checked_encoding {
     const qnt_type_info *info;
     const qnt_codec *codec;
     qnt_code_rule rule;
     int32_t middle; /* the zero point of a symmetric scheme */
     bool symmetric, keep_range;
-} qnt_coding;
+} qnt_checked_encoding;
 
 /* A valid tensor under a valid encoding. */
 typedef struct qnt_affine_job {
     const qnt_kernels *kernels;
     const qnt_tensor *tensor;
-    qnt_coding coding;
+    qnt_checked_encoding encoding;
     qnt_grouping grouping;
 } qnt_affine_job;
 
 /* `encoding` may be NULL in both. */
-qnt_status qnt_check_encoding(const qnt_encoding *encoding, qnt_coding *coding);
+qnt_status qnt_check_encoding(const qnt_encoding *encoding, qnt_checked_encoding *checked);
 qnt_status qnt_start_affine_job(const qnt_tensor *tensor, const qnt_encoding *encoding, size_t count,
                                 qnt_affine_job *job);
 

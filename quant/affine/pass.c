@@ -15,7 +15,7 @@ static qnt_pass_side side_of_reals(const qnt_affine_job *job, qnt_type real, qnt
 }
 
 static qnt_pass_side side_of_codes(const qnt_affine_job *job, qnt_slot stage) {
-    const size_t bits = (size_t)job->coding.info->bits;
+    const size_t bits = (size_t)job->encoding.info->bits;
     return (qnt_pass_side){qnt_convert_kernel(job->kernels, stage), bits, qnt_divide_up(bits, 8)};
 }
 
@@ -26,12 +26,12 @@ static void start_pass(qnt_pass *pass, const qnt_affine_job *job, const float *s
     pass->out = out;
     pass->then[QNT_BY_ROW] = pass->then[QNT_BY_COLUMN] = NULL;
     pass->grouping = &job->grouping;
-    pass->params = (qnt_tile){.scales = scales, .zero_points = zero_points, .rule = job->coding.rule};
+    pass->params = (qnt_tile){.scales = scales, .zero_points = zero_points, .rule = job->encoding.rule};
 }
 
 void qnt_quantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
                        const int32_t *zero_points, void *codes) {
-    const qnt_codec *codec = job->coding.codec;
+    const qnt_codec *codec = job->encoding.codec;
     const qnt_type real = job->tensor->type;
     const bool blocks = codec->quantize_blocks && qnt_has_vector_blocks(&job->grouping);
     const bool direct = blocks ? real == QNT_FLOAT32 : codec->quantize[qnt_real_index(real)][QNT_BY_ROW];
@@ -47,7 +47,7 @@ void qnt_quantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *s
 
 void qnt_dequantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
                          const int32_t *zero_points, qnt_type real, void *x) {
-    const qnt_codec *codec = job->coding.codec;
+    const qnt_codec *codec = job->encoding.codec;
     const bool blocks = codec->dequantize_blocks && qnt_has_vector_blocks(&job->grouping);
     const bool direct = blocks ? real == QNT_FLOAT32 : codec->dequantize[qnt_real_index(real)][QNT_BY_ROW];
     start_pass(pass, job, scales, zero_points, x);
@@ -61,7 +61,7 @@ void qnt_dequantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float 
 
 void qnt_fake_quantize_pass(qnt_pass *pass, const qnt_affine_job *job, const float *scales,
                             const int32_t *zero_points, void *y) {
-    const qnt_codec *codec = job->coding.codec;
+    const qnt_codec *codec = job->encoding.codec;
     const qnt_type real = job->tensor->type;
     start_pass(pass, job, scales, zero_points, y);
     pass->from = side_of_reals(job, real, qnt_real_codec_of(real)->to_f32);

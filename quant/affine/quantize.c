@@ -14,7 +14,7 @@ qnt_status qnt_quantize(const qnt_tensor *x, const qnt_encoding *encoding, const
     qnt_affine_job job;
     QNT_TRY(qnt_start_real_job(x, encoding, count, &job));
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, codes));
-    if (qnt_is_self_scaled(&job.coding))
+    if (qnt_is_self_scaled(&job.encoding))
         return qnt_run_self_scaled(&job, encoding->type, codes, threads);
     qnt_pass pass;
     qnt_quantize_pass(&pass, &job, scales, zero_points, codes);
@@ -27,10 +27,9 @@ qnt_status qnt_dequantize(const qnt_tensor *codes, const qnt_encoding *encoding,
                           const qnt_threads *threads) {
     qnt_affine_job job;
     QNT_TRY(qnt_start_affine_job(codes, encoding, count, &job));
-    QNT_REQUIRE(qnt_type_describe(codes->type) == job.coding.info && qnt_real_index(type) < QNT_REAL_TYPES,
-                QNT_ERROR_TYPE);
+    QNT_REQUIRE(qnt_type_describe(codes->type) == job.encoding.info && qnt_is_real(type), QNT_ERROR_TYPE);
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, x));
-    if (qnt_is_self_scaled(&job.coding))
+    if (qnt_is_self_scaled(&job.encoding))
         return qnt_run_self_scaled(&job, type, x, threads);
     qnt_pass pass;
     qnt_dequantize_pass(&pass, &job, scales, zero_points, type, x);
@@ -43,7 +42,7 @@ qnt_status qnt_fake_quantize(const qnt_tensor *x, const qnt_encoding *encoding, 
     qnt_affine_job job;
     QNT_TRY(qnt_start_real_job(x, encoding, count, &job));
     QNT_TRY(check_pass_arguments(&job, scales, zero_points, y));
-    if (qnt_is_self_scaled(&job.coding))
+    if (qnt_is_self_scaled(&job.encoding))
         return qnt_run_self_scaled(&job, x->type, y, threads);
     qnt_pass pass;
     qnt_fake_quantize_pass(&pass, &job, scales, zero_points, y);

@@ -49,3 +49,17 @@ qnt_status qnt_minmax_f32(const float *x, size_t n, float *min, float *max) {
     *max = greatest;
     return QNT_OK;
 }
+
+qnt_status qnt_measure_error_f32(const void *x, const void *restored, size_t n, qnt_round_trip_error *error) {
+    const qnt_kernels *kernels = NULL;
+    qnt_error_sums sums = {0};
+    QNT_REQUIRE(((x && restored) || n == 0) && error, QNT_ERROR_NULL);
+    QNT_TRY(qnt_active_kernels(&kernels));
+    kernels->sum_errors_f32(x, restored, n, &sums);
+    *error = (qnt_round_trip_error){.largest = sums.largest, .non_finite = (size_t)sums.non_finite};
+    for (size_t lane = 0; lane < QNT_ERROR_LANES; lane++) {
+        error->signal += sums.signal[lane];
+        error->noise += sums.noise[lane];
+    }
+    return QNT_OK;
+}

@@ -11,19 +11,19 @@ qnt_status qnt_make_target(const qnt_encoding *encoding, qnt_target *target) {
         target->encoding = *encoding;
     const qnt_type_info *info = qnt_type_describe(target->encoding.type);
     QNT_REQUIRE(info && !info->block, QNT_ERROR_TYPE);
-    qnt_coding coding;
-    QNT_TRY(qnt_check_encoding(encoding, &coding));
+    qnt_checked_encoding checked;
+    QNT_TRY(qnt_check_encoding(encoding, &checked));
     target->encoding.granularity = QNT_PER_TENSOR;
     if (info->kind == QNT_KIND_INTEGER) {
-        QNT_REQUIRE(coding.rule.qmin < coding.rule.qmax, QNT_ERROR_LIMITS);
-        target->symmetric = coding.symmetric;
-        target->codes = (uint64_t)((int64_t)coding.rule.qmax - coding.rule.qmin) + 1;
+        QNT_REQUIRE(checked.rule.qmin < checked.rule.qmax, QNT_ERROR_LIMITS);
+        target->symmetric = checked.symmetric;
+        target->codes = (uint64_t)((int64_t)checked.rule.qmax - checked.rule.qmin) + 1;
     } else {
         target->symmetric = true;
         target->codes = (uint64_t)1 << info->bits;
     }
-    target->codes_of_one_sign = coding.symmetric && info->kind == QNT_KIND_INTEGER
-                                    ? (uint64_t)(coding.rule.qmax - coding.middle) + 1
+    target->codes_of_one_sign = checked.symmetric && info->kind == QNT_KIND_INTEGER
+                                    ? (uint64_t)(checked.rule.qmax - checked.middle) + 1
                                     : target->codes / 2;
     return QNT_OK;
 }

@@ -1,17 +1,6 @@
 /* Everything about a layer's spec that can be refused before any memory is touched. */
 #include "quant/layers/layer.h"
 
-qnt_status qnt_check_matrix(const void *data, qnt_type type, size_t rows, size_t columns, size_t *stride) {
-    if (*stride == 0)
-        *stride = columns;
-    QNT_REQUIRE(*stride >= columns, QNT_ERROR_SHAPE);
-    size_t elements = 0;
-    QNT_REQUIRE(qnt_multiply_sizes(rows, *stride, &elements), QNT_ERROR_TOO_LARGE);
-    QNT_REQUIRE(elements <= PTRDIFF_MAX / qnt_element_size(type), QNT_ERROR_TOO_LARGE);
-    QNT_REQUIRE(data || rows == 0 || columns == 0, QNT_ERROR_NULL);
-    return QNT_OK;
-}
-
 static qnt_status layer_check_window(const qnt_layer_spec *spec, size_t axis, qnt_window *window) {
     *window = (qnt_window){qnt_max_size(spec->kernel[axis], 1), qnt_max_size(spec->strides[axis], 1),
                            qnt_max_size(spec->dilations[axis], 1), spec->pads[axis], spec->pads[axis + 2]};
@@ -58,11 +47,11 @@ static qnt_status layer_check_depth(qnt_layer_draft *draft) {
         const int32_t zero_point = qnt_weight_zero_point(spec, c);
         const int32_t distance = zero_point < 0 ? INT8_MAX - zero_point : zero_point - INT8_MIN;
         furthest = distance > furthest ? distance : furthest;
-        draft->has_zero_points |= zero_point != 0;
+        draft->traits.has_zero_points |= zero_point != 0;
     }
     const int32_t largest_product = UINT8_MAX * furthest;
     QNT_REQUIRE(draft->layer.filter.depth <= (size_t)(INT32_MAX / largest_product), QNT_ERROR_DEPTH);
-    draft->largest_sum = largest_product * (int32_t)draft->layer.filter.depth;
+    draft->traits.largest_sum = largest_product * (int32_t)draft->layer.filter.depth;
     return QNT_OK;
 }
 
@@ -130,6 +119,22 @@ static qnt_status layer_check_output(const qnt_layer_spec *spec) {
     return QNT_OK;
 }
 
+static void layer_plan(const qnt_kernels *kernels, qnt_layer_draft *draft) {
+    qnt_layer *layer = &draft->layer;
+    const qnt_filter *filter = &layer->filter;
+    const qnt_window *y = &filter->y, *x = &filter->x;
+    layer->matrix = (filter->groups | y->taps | x->taps | y->stride | x->stride) == 1 &&
+                    (y->pad_before | y->pad_after | x->pad_before | x->pad_after) == 0;
+    layer->depthwise = filter->groups > 1 && filter->inputs == 1 && filter->outputs == 1 &&
+                       filter->depth <= QNT_DEPTHWISE_MAX_TAPS;
+    draft->traits.compact = draft->spec->compact;
+    qnt_layer_planner *planner = layer->depthwise ? kernels->depthwise
+                                 : layer->matrix  ? kernels->gemm
+                                                  : kernels->conv;
+    layer->plan = planner(filter, draft->traits);
+    layer->finish = kernels->gemm_epilogue;
+}
+
 qnt_status qnt_draft_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, qnt_layer_draft *draft) {
     QNT_REQUIRE(spec, QNT_ERROR_NULL);
     QNT_REQUIRE(QNT_RESERVED_IS_ZERO(spec), QNT_ERROR_OPTION);
@@ -143,6 +148,6 @@ qnt_status qnt_draft_layer(const qnt_kernels *kernels, const qnt_layer_spec *spe
     QNT_TRY(layer_check_scaling(draft));
     if (!kernels)
         QNT_TRY(qnt_active_kernels(&kernels));
-    draft->layer.kernels = kernels;
-    return qnt_plan_packing(draft);
+    layer_plan(kernels, draft);
+    return QNT_OK;
 }

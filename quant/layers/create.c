@@ -1,6 +1,5 @@
 /* Builds layers and packed weights, each in one piece of memory. */
 #include "dispatch/platform.h"
-#include "kernels/gemm/layout.h"
 #include "quant/layers/layer.h"
 
 typedef struct layer_arena {
@@ -9,13 +8,12 @@ typedef struct layer_arena {
     bool overflowed;
 } layer_arena;
 
-static void *layer_take(layer_arena *arena, size_t count, size_t size) {
+static void *layer_take(layer_arena *arena, uint64_t count, size_t size) {
     const size_t start = arena->used;
-    size_t bytes = 0;
-    if (!qnt_multiply_sizes(count, size, &bytes) || bytes > PTRDIFF_MAX / 16)
+    if (count > PTRDIFF_MAX / 16 / size)
         arena->overflowed = true;
     else
-        arena->used += qnt_divide_up(bytes, QNT_ALIGNMENT) * QNT_ALIGNMENT;
+        arena->used += qnt_divide_up((size_t)count * size, QNT_ALIGNMENT) * QNT_ALIGNMENT;
     return arena->memory ? arena->memory + start : NULL;
 }
 
@@ -23,15 +21,14 @@ static void *layer_take(layer_arena *arena, size_t count, size_t size) {
 static qnt_weights *layer_place(qnt_layer_draft *draft, layer_arena *arena) {
     const size_t slots = draft->spec->output_channels + QNT_CHANNEL_SLACK;
     qnt_weights *handle = layer_take(arena, 1, sizeof *handle);
-    draft->offsets = layer_take(arena, slots, sizeof(int32_t));
-    draft->weight_sums = layer_take(arena, slots, sizeof(int32_t));
+    draft->packing.offsets = layer_take(arena, slots, sizeof(int32_t));
+    draft->packing.weight_sums = layer_take(arena, slots, sizeof(int32_t));
     draft->zero_points = layer_take(arena, slots, sizeof(int32_t));
     draft->bias = layer_take(arena, slots, sizeof(int32_t));
     draft->factors = layer_take(arena, slots, sizeof(float));
     draft->terms = layer_take(arena, slots, sizeof(float));
     draft->weight_scales = layer_take(arena, slots, sizeof(float));
-    draft->padding = layer_take(arena, draft->layer.filter.padding_bytes + QNT_CHANNEL_SLACK, 1);
-    draft->weights = layer_take(arena, draft->weight_bytes, 1);
+    draft->packing.weights = layer_take(arena, draft->layer.plan.weight_bytes, 1);
     layer_take(arena, QNT_PREFETCH_BYTES, 1);
     return handle;
 }
@@ -50,7 +47,22 @@ static qnt_status layer_fill(qnt_layer_draft *draft) {
     QNT_TRY(qnt_fill_weight_scales(draft));
     draft->layer.weight_scales = draft->needs_scales ? draft->weight_scales : NULL;
     qnt_fill_epilogue(draft);
-    return qnt_pack_weights(draft);
+
+    const qnt_layer_spec *spec = draft->spec;
+    for (size_t c = 0; c < spec->output_channels; c++)
+        draft->zero_points[c] = qnt_weight_zero_point(spec, c);
+    qnt_filter *filter = &draft->layer.filter;
+    qnt_packing *packing = &draft->packing;
+    filter->zero_points = draft->traits.has_zero_points ? draft->zero_points : NULL;
+    filter->weights = packing->weights;
+    filter->offsets = packing->offsets;
+    filter->weight_sums = packing->weight_sums;
+    packing->read = qnt_read_weights;
+    packing->source = draft;
+    packing->x_type = spec->input_type;
+    packing->x_zero_point = spec->input_zero_point;
+    draft->layer.plan.pack(filter, packing);
+    return draft->status;
 }
 
 static qnt_status layer_build(qnt_layer_draft *draft, void *memory, size_t bytes, qnt_weights **built) {

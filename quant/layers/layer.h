@@ -8,8 +8,9 @@
 
 struct qnt_layer {
     qnt_filter filter;
-    const qnt_kernels *kernels;
-    bool depthwise, allocated;
+    qnt_layer_plan plan;
+    qnt_epilogue_kernel *finish;
+    bool matrix, depthwise, allocated;
     qnt_type input_type;
     int32_t input_zero_point;
     const float *weight_scales;
@@ -24,13 +25,13 @@ struct qnt_weights {
 typedef struct qnt_layer_draft {
     const qnt_layer_spec *spec;
     size_t channel_step, tap_step, input_step; /* between the spec's weights, in elements */
-    bool real_weights, needs_scales, has_zero_points;
-    int32_t largest_sum; /* that any input can give, before the bias */
+    bool real_weights, needs_scales;
+    qnt_layer_traits traits;
+    qnt_status status; /* of reading the weights */
 
     qnt_layer layer;
-    size_t weight_bytes;
-    uint8_t *weights, *padding;
-    int32_t *offsets, *weight_sums, *zero_points, *bias;
+    qnt_packing packing;
+    int32_t *zero_points, *bias;
     float *weight_scales;
     void *factors, *terms; /* the epilogue's scales and addends, or q31 and shifts */
 } qnt_layer_draft;
@@ -41,29 +42,23 @@ static inline bool qnt_is_byte_code(int32_t code, qnt_type type) {
     return type == QNT_INT8 ? code >= INT8_MIN && code <= INT8_MAX : code >= 0 && code <= UINT8_MAX;
 }
 
-/* Replaces a stride of 0 by the dense one, and checks that such a matrix can exist. */
-qnt_status qnt_check_matrix(const void *data, qnt_type type, size_t rows, size_t columns, size_t *stride);
-
 /* create.c: qnt_layer_size and qnt_layer_create for any table of kernels. */
 qnt_status qnt_measure_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, size_t *bytes);
 qnt_status qnt_build_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, void *memory, size_t bytes,
                            qnt_layer **layer);
 
-/* check.c: starts a draft, with the filter's shape. NULL kernels stand for those in use. */
+/* check.c: starts a draft, with the filter's shape and plan. NULL kernels stand for those in use. */
 qnt_status qnt_draft_layer(const qnt_kernels *kernels, const qnt_layer_spec *spec, qnt_layer_draft *draft);
 
 /* source.c: the caller's weights, of any type and order, as int8 codes along the depth. */
-#define QNT_WEIGHT_CHUNK 1024
 int32_t qnt_weight_zero_point(const qnt_layer_spec *spec, size_t channel);
+float qnt_given_weight_scale(const qnt_layer_spec *spec, size_t channel);
+qnt_status qnt_weight_magnitude(const qnt_layer_draft *draft, size_t channel, float *magnitude);
+void qnt_read_weights(void *source, size_t channel, size_t first, size_t count,
+                      int8_t *codes); /* of a draft */
+
+/* scaling.c: the weight scales; then the epilogue, and the bias. */
 qnt_status qnt_fill_weight_scales(const qnt_layer_draft *draft);
-qnt_status qnt_read_weights(const qnt_layer_draft *draft, size_t channel, size_t first, size_t count,
-                            int8_t *codes);
-
-/* scaling.c: the epilogue, and the bias. Needs the weight scales. */
 void qnt_fill_epilogue(qnt_layer_draft *draft);
-
-/* pack.c: the tier's layout. Packing needs zeroed memory and the epilogue. */
-qnt_status qnt_plan_packing(qnt_layer_draft *draft);
-qnt_status qnt_pack_weights(qnt_layer_draft *draft);
 
 #endif

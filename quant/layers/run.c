@@ -7,7 +7,6 @@
 #define LAYER_DEPTHWISE_COST 8
 /* Reading a weight costs about as much as multiplying this many pixels by it. */
 #define LAYER_FETCH_PIXELS 8
-#define LAYER_TASKS_PER_WORKER 4
 /* A multiple of every tier's tile height. */
 #define LAYER_PIXEL_GRAIN 12
 
@@ -38,19 +37,7 @@ static size_t layer_wanted_tasks(const qnt_layer *layer, size_t pixels, const qn
     const qnt_filter *filter = &layer->filter;
     const double cost = ((double)pixels + LAYER_FETCH_PIXELS) * (double)(filter->groups * filter->outputs) *
                         (double)filter->depth * (layer->depthwise ? LAYER_DEPTHWISE_COST : 1);
-    const size_t most = qnt_min_size(qnt_worker_count(threads), UINT16_MAX) * LAYER_TASKS_PER_WORKER;
-    const double worthwhile = cost / LAYER_TASK_PRODUCTS;
-    return worthwhile < 1 ? 1 : worthwhile < (double)most ? (size_t)worthwhile : most;
-}
-
-static size_t layer_part_length(size_t length, size_t parts, size_t grain) {
-    return qnt_divide_up(qnt_divide_up(length, parts), grain) * grain;
-}
-
-static bool layer_is_matrix(const qnt_filter *filter) {
-    const qnt_window *y = &filter->y, *x = &filter->x;
-    return (filter->groups | y->taps | x->taps | y->stride | x->stride) == 1 &&
-           (y->pad_before | y->pad_after | x->pad_before | x->pad_after) == 0;
+    return qnt_task_count(threads, cost / LAYER_TASK_PRODUCTS);
 }
 
 /* The job lacks only its filter, epilogue kernel and end. Pixels are cut before columns, because every part
@@ -74,22 +61,19 @@ static qnt_status layer_run(const qnt_layer *layer, qnt_layer_job job, size_t ba
         job.x_stride = 0;
     }
     job.filter = filter;
-    job.finish = layer->kernels->gemm_epilogue;
+    job.finish = layer->finish;
     job.x_end = job.x_stride == inputs ? job.x + x_pixels * inputs : NULL;
 
-    layer_schedule schedule = {.job = job, .pixels = pixels};
-    schedule.kernel = layer->depthwise          ? layer->kernels->depthwise
-                      : layer_is_matrix(filter) ? layer->kernels->gemm
-                                                : layer->kernels->conv;
+    layer_schedule schedule = {.job = job, .kernel = layer->plan.run, .pixels = pixels};
     const size_t tasks = layer_wanted_tasks(layer, pixels, threads);
-    if (filter->winograd)
+    if (layer->plan.squares)
         schedule.pixels = pixels =
             batch * qnt_divide_up(job.output_height, 2) * qnt_divide_up(job.output_width, 2);
     const size_t groups = layer->depthwise ? 1 : filter->groups;
-    schedule.part_pixels = layer_part_length(pixels, qnt_divide_up(tasks, groups), LAYER_PIXEL_GRAIN);
+    schedule.part_pixels = qnt_part_length(pixels, qnt_divide_up(tasks, groups), LAYER_PIXEL_GRAIN);
     schedule.pixel_parts = qnt_divide_up(pixels, schedule.part_pixels);
     const size_t shared_parts = qnt_divide_up(tasks, groups * schedule.pixel_parts);
-    schedule.part_columns = layer_part_length(filter->outputs, shared_parts, QNT_COLUMN_GRAIN);
+    schedule.part_columns = qnt_part_length(filter->outputs, shared_parts, QNT_COLUMN_GRAIN);
     schedule.column_parts = qnt_divide_up(filter->outputs, schedule.part_columns);
     qnt_run_tasks(tasks > 1 ? threads : NULL, groups * schedule.column_parts * schedule.pixel_parts,
                   layer_run_part, &schedule);
@@ -132,7 +116,7 @@ qnt_status qnt_gemm_i8_i32(const int8_t *a, size_t m, int32_t a_zero_point, cons
 qnt_status qnt_layer_multiply(const qnt_layer *layer, const void *x, size_t m, size_t x_stride, void *y,
                               size_t y_stride, const qnt_threads *threads) {
     QNT_REQUIRE(layer, QNT_ERROR_NULL);
-    QNT_REQUIRE(layer_is_matrix(&layer->filter), QNT_ERROR_SHAPE);
+    QNT_REQUIRE(layer->matrix, QNT_ERROR_SHAPE);
     return layer_run(
         layer, layer_matrix_job(x, layer->input_type, layer->input_zero_point, m, x_stride, y, y_stride), 1,
         threads);

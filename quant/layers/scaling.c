@@ -1,4 +1,5 @@
-/* Turns a layer's scales, bias and activation into its epilogue. */
+/* Chooses a layer's weight scales, and turns its scales, bias and activation into its epilogue. */
+#include "kernels/params/formulas.h"
 #include "quant/layers/layer.h"
 
 static qnt_epilogue_kind layer_epilogue_kind(const qnt_layer_spec *spec) {
@@ -9,6 +10,62 @@ static qnt_epilogue_kind layer_epilogue_kind(const qnt_layer_spec *spec) {
     case QNT_LAYER_FLOAT_BIAS: return QNT_EPILOGUE_FLOAT_BIAS;
     default: return QNT_EPILOGUE_FLOAT;
     }
+}
+
+static bool layer_bias_becomes_codes(const qnt_layer_spec *spec) {
+    const qnt_epilogue_kind kind = layer_epilogue_kind(spec);
+    return spec->bias && kind != QNT_EPILOGUE_REAL && kind != QNT_EPILOGUE_FLOAT_BIAS;
+}
+
+/* A bias is counted in steps of input scale * weight scale. Tiny weights make too many of them for int32, so
+ * their scale rises until twice the bias and any sum fit. Weights that are all 0 can have any scale, and take
+ * the one that counts the bias to float32's precision. `magnitude` is that of the real weights. */
+static qnt_status layer_suit_bias(const qnt_layer_draft *draft, size_t c, double magnitude) {
+    const int32_t depth = (int32_t)draft->layer.filter.depth;
+    const double bias = (double)qnt_f32_abs(draft->spec->bias[c]) / draft->spec->input_scale;
+    const double reach = qnt_f64_unfused(UINT8_MAX * depth * magnitude) + bias + bias;
+    const double least = magnitude == 0 ? bias * 0x1p-23 : reach / (double)(INT32_MAX - 128 * depth);
+    QNT_REQUIRE(least <= FLT_MAX, QNT_ERROR_RANGE);
+    if (magnitude == 0 || least > draft->weight_scales[c])
+        draft->weight_scales[c] = qnt_fix_scale((float)least);
+    return QNT_OK;
+}
+
+static qnt_status layer_choose_scale(const qnt_layer_draft *draft, size_t c) {
+    const qnt_layer_spec *spec = draft->spec;
+    float magnitude = 0;
+    QNT_TRY(qnt_weight_magnitude(draft, c, &magnitude));
+    draft->weight_scales[c] = qnt_symmetric_params(0, magnitude, (qnt_params_rule){.qmax = INT8_MAX}).scale;
+    return layer_bias_becomes_codes(spec) && spec->bias[c] != 0 ? layer_suit_bias(draft, c, magnitude)
+                                                                : QNT_OK;
+}
+
+/* A given scale stands unless it would lose the bias of an 8-bit output. An int32 output is counted in it. */
+static qnt_status layer_take_scale(const qnt_layer_draft *draft, size_t c) {
+    const qnt_layer_spec *spec = draft->spec;
+    const float given = draft->weight_scales[c] = qnt_given_weight_scale(spec, c);
+    if (!layer_bias_becomes_codes(spec) || spec->bias[c] == 0 || spec->output_type == QNT_INT32)
+        return QNT_OK;
+    const double step = (double)spec->input_scale * given, steps = qnt_f32_abs(spec->bias[c]) / step;
+    const bool too_many = steps > 0x1p30 && steps > INT32_MAX - draft->traits.largest_sum;
+    if (!too_many && step <= spec->output_scale)
+        return QNT_OK;
+    float magnitude = 0;
+    const qnt_status status = qnt_weight_magnitude(draft, c, &magnitude);
+    const bool pruned = draft->real_weights ? magnitude <= given / 2 : magnitude == 0;
+    if (!too_many && (status != QNT_OK || !pruned))
+        return QNT_OK;
+    QNT_TRY(status);
+    /* Every code would be 0, so the given scale holds nothing. */
+    if (pruned && draft->real_weights)
+        return layer_choose_scale(draft, c);
+    return layer_suit_bias(draft, c, draft->real_weights ? magnitude : (double)magnitude * given);
+}
+
+qnt_status qnt_fill_weight_scales(const qnt_layer_draft *draft) {
+    for (size_t c = 0; draft->needs_scales && c < draft->spec->output_channels; c++)
+        QNT_TRY((draft->spec->weight_scale_count ? layer_take_scale : layer_choose_scale)(draft, c));
+    return QNT_OK;
 }
 
 static qnt_code_limits layer_code_limits(const qnt_layer_spec *spec) {
@@ -49,19 +106,18 @@ static void layer_scale_channel(const qnt_layer_draft *draft, qnt_epilogue_kind 
 /* A bias that can never saturate costs nothing as the value that the sum starts from. */
 static void layer_place_bias(qnt_layer_draft *draft, qnt_epilogue *epilogue) {
     const qnt_layer_spec *spec = draft->spec;
-    const bool stays_real = epilogue->kind == QNT_EPILOGUE_REAL || epilogue->kind == QNT_EPILOGUE_FLOAT_BIAS;
-    const int32_t room = INT32_MAX - draft->largest_sum;
+    const int32_t room = INT32_MAX - draft->traits.largest_sum;
     for (size_t c = 0; c < spec->output_channels; c++) {
         if (spec->bias_codes)
             draft->bias[c] = spec->bias_codes[c];
-        else if (spec->bias && !stays_real)
+        else if (layer_bias_becomes_codes(spec))
             draft->bias[c] = qnt_bias_code(spec->bias[c], spec->input_scale, draft->weight_scales[c],
                                            &draft->layer.saturated_biases);
         if (draft->bias[c] > room || draft->bias[c] < -room)
             epilogue->bias = draft->bias;
     }
     if (!epilogue->bias)
-        memcpy(draft->offsets, draft->bias, spec->output_channels * sizeof(int32_t));
+        memcpy(draft->packing.offsets, draft->bias, spec->output_channels * sizeof(int32_t));
 }
 
 static bool layer_may_grow(const qnt_epilogue *epilogue, size_t channels) {

@@ -4,6 +4,10 @@
 
 static const qnt_encoding layer_weight_encoding = {.type = QNT_INT8, .scheme = QNT_SYMMETRIC};
 
+float qnt_given_weight_scale(const qnt_layer_spec *spec, size_t channel) {
+    return spec->weight_scales[spec->weight_scale_count > 1 ? channel : 0];
+}
+
 int32_t qnt_weight_zero_point(const qnt_layer_spec *spec, size_t channel) {
     const size_t count = spec->weight_zero_point_count;
     const int32_t given = count ? spec->weight_zero_points[count > 1 ? channel : 0] : 0;
@@ -35,43 +39,51 @@ static qnt_tensor layer_weight_chunk(const qnt_layer_draft *draft, size_t channe
     return (qnt_tensor){copy, type, 1, {count}};
 }
 
-static qnt_status layer_choose_scale(const qnt_layer_draft *draft, size_t channel, float *scale) {
+/* The greatest magnitude among a channel's reals, or among its codes less their zero point. */
+qnt_status qnt_weight_magnitude(const qnt_layer_draft *draft, size_t channel, float *magnitude) {
     const size_t depth = draft->layer.filter.depth;
-    float low = INFINITY, high = -INFINITY;
+    const qnt_type type = draft->spec->weight_type;
+    const int32_t zero_point = qnt_weight_zero_point(draft->spec, channel) + (type == QNT_UINT8 ? 128 : 0);
+    size_t finite = 0;
+    *magnitude = 0;
     for (size_t first = 0; first < depth; first += QNT_WEIGHT_CHUNK) {
         double copy[QNT_WEIGHT_CHUNK];
-        const qnt_tensor chunk =
-            layer_weight_chunk(draft, channel, first, qnt_min_size(QNT_WEIGHT_CHUNK, depth - first), copy);
-        float min = 0, max = 0;
-        const qnt_status status = qnt_minmax(&chunk, &layer_weight_encoding, &min, &max, 1, NULL);
-        QNT_REQUIRE(status == QNT_OK || status == QNT_ERROR_EMPTY, status);
-        low = min < low ? min : low;
-        high = max > high ? max : high;
+        const size_t count = qnt_min_size(QNT_WEIGHT_CHUNK, depth - first);
+        const void *chunk = layer_weight_chunk(draft, channel, first, count, copy).data;
+        for (size_t i = 0; i < count; i++) {
+            const float size =
+                qnt_f32_abs(draft->real_weights ? qnt_load_real(chunk, i, type)
+                                                : (float)(qnt_load_code(chunk, i, type) - zero_point));
+            finite += qnt_f32_is_finite(size);
+            *magnitude = size > *magnitude ? size : *magnitude;
+        }
     }
-    QNT_REQUIRE(low <= high, QNT_ERROR_EMPTY);
-    return qnt_params_from_range(low, high, &layer_weight_encoding, scale, NULL);
+    QNT_REQUIRE(finite > 0 || draft->spec->weight_scale_count > 0, QNT_ERROR_EMPTY);
+    return finite == depth ? QNT_OK : QNT_ERROR_RANGE;
 }
 
-qnt_status qnt_fill_weight_scales(const qnt_layer_draft *draft) {
-    const qnt_layer_spec *spec = draft->spec;
-    for (size_t c = 0; draft->needs_scales && c < spec->output_channels; c++) {
-        if (spec->weight_scale_count == 0)
-            QNT_TRY(layer_choose_scale(draft, c, &draft->weight_scales[c]));
-        else
-            draft->weight_scales[c] = spec->weight_scales[spec->weight_scale_count > 1 ? c : 0];
-    }
-    return QNT_OK;
+/* Moves codes from the scale that they were given with to the one that the layer took for its bias. */
+static void layer_rescale_codes(const qnt_layer_draft *draft, size_t channel, size_t count, int8_t *codes) {
+    const float given = qnt_given_weight_scale(draft->spec, channel), taken = draft->weight_scales[channel];
+    const int32_t zero_point = qnt_weight_zero_point(draft->spec, channel);
+    for (size_t i = 0; taken > given && i < count; i++)
+        codes[i] =
+            (int8_t)(zero_point + qnt_f64_round((codes[i] - zero_point) * (double)given / taken, false));
 }
 
-qnt_status qnt_read_weights(const qnt_layer_draft *draft, size_t channel, size_t first, size_t count,
-                            int8_t *codes) {
+void qnt_read_weights(void *source, size_t channel, size_t first, size_t count, int8_t *codes) {
+    qnt_layer_draft *draft = source;
     double copy[QNT_WEIGHT_CHUNK];
     const qnt_tensor chunk = layer_weight_chunk(draft, channel, first, count, copy);
-    if (draft->real_weights)
-        return qnt_quantize(&chunk, &layer_weight_encoding, &draft->weight_scales[channel], NULL, 1, codes,
-                            NULL);
+    if (draft->real_weights) {
+        if (draft->status == QNT_OK)
+            draft->status = qnt_quantize(&chunk, &layer_weight_encoding, &draft->weight_scales[channel], NULL,
+                                         1, codes, NULL);
+        return;
+    }
     const uint8_t flip = qnt_sign_flip(chunk.type, true);
     for (size_t i = 0; i < count; i++)
         codes[i] = (int8_t)(qnt_load_u8(chunk.data, i) ^ flip);
-    return QNT_OK;
+    if (draft->needs_scales)
+        layer_rescale_codes(draft, channel, count, codes);
 }

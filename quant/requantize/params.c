@@ -34,5 +34,5 @@ qnt_status qnt_quantize_bias(const float *bias, int32_t *q, size_t n, float inpu
     const size_t misfits = kernels->quantize_bias(bias, q, n, input_scale, weight_scales, count > 1);
     if (saturated)
         *saturated = misfits;
-    return QNT_OK;
+    return saturated || misfits == 0 ? QNT_OK : QNT_ERROR_RANGE;
 }

@@ -184,6 +184,25 @@ static void probe_gemm(probe_data *data) {
 
 static void probe_depthwise(probe_data *data) { probe_convolution(data, 23, 23); }
 
+/* A full band of rows and a single one. Each term is a product that a compiler would like to fuse. */
+static void probe_linear(probe_data *data) {
+    static const qnt_type types[] = {QNT_Q4_0, QNT_Q8_0, QNT_UINT4};
+    uint8_t workspace[2048];
+    for (size_t i = 0; i < sizeof types / sizeof types[0]; i++) {
+        const qnt_linear_spec spec = {.n = 7,
+                                      .k = 64,
+                                      .weights = data->reals,
+                                      .weight_type = QNT_FLOAT32,
+                                      .quantize_to = types[i],
+                                      .bias = data->reals};
+        qnt_linear *linear = NULL;
+        probe_note(data, qnt_linear_create(&spec, NULL, 0, NULL, &linear));
+        probe_note(data, qnt_linear_f32(linear, data->reals + 1, 7, data->out_reals, workspace,
+                                        sizeof workspace, NULL));
+        qnt_linear_free(linear);
+    }
+}
+
 static void probe_bitstream(probe_data *data) {
     probe_note(data, qnt_bitstream_unpack(data->bytes, data->out_bytes, PROBE_LENGTH, 5));
 }
@@ -196,11 +215,29 @@ static void probe_minifloat(probe_data *data) {
 }
 
 static void probe_blocks(probe_data *data) {
+    const qnt_tensor x = probe_matrix(data->hostile, QNT_FLOAT32);
+    const qnt_encoding encoding = {.granularity = QNT_PER_BLOCK, .axis = 1, .block = 32};
+    probe_note(data, qnt_quantize_dynamic(&x, &encoding, data->out_reals, data->out_words, PROBE_SIZE / 32,
+                                          data->out_bytes, NULL));
+}
+
+static void probe_ggml(probe_data *data) {
     const qnt_tensor x = probe_matrix(data->reals, QNT_FLOAT32);
     probe_note(data,
                qnt_quantize(&x, &(qnt_encoding){.type = QNT_Q8_0}, NULL, NULL, 0, data->out_bytes, NULL));
     probe_note(data,
                qnt_quantize(&x, &(qnt_encoding){.type = QNT_Q4_0}, NULL, NULL, 0, data->out_bytes, NULL));
+    /* Between them, these run every search. */
+    static const qnt_type types[] = {QNT_Q3_K, QNT_Q4_K, QNT_IQ4_XS};
+    const qnt_tensor block = {data->reals, QNT_FLOAT32, 1, {256}};
+    float importance[256];
+    for (size_t i = 0; i < 256; i++)
+        importance[i] = (float)data->bytes[i];
+    for (size_t k = 0; k < sizeof types / sizeof types[0]; k++) {
+        const qnt_encoding encoding = {.type = types[k]};
+        probe_note(data, qnt_quantize(&block, &encoding, NULL, NULL, 0, data->out_bytes, NULL));
+        probe_note(data, qnt_quantize_weighted(&block, &encoding, importance, 256, data->out_bytes, NULL));
+    }
 }
 
 typedef struct probe_row {
@@ -215,7 +252,8 @@ static const probe_row probe_rows[] = {
     {probe_summary, 0xA3210171},   {probe_histogram, 0xFFF49535},  {probe_select, 0xE804C356},
     {probe_range, 0x5A31C979},     {probe_requantize, 0x7282DF78}, {probe_gemm, 0x629802CD},
     {probe_depthwise, 0x4A7839DD}, {probe_bitstream, 0x96BB1645},  {probe_pack, 0xEC3763EA},
-    {probe_minifloat, 0x032039AE}, {probe_blocks, 0x1E322490},
+    {probe_minifloat, 0x032039AE}, {probe_blocks, 0xE74DA3F4},     {probe_ggml, 0x7B71D14E},
+    {probe_linear, 0xC20E3CBD},
 };
 
 qnt_status qnt_run_probes(void) {

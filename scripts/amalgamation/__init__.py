@@ -1,4 +1,4 @@
-"""The parts of scripts/amalgamate. They rely on the sources being clang-formatted."""
+"""The parts of scripts/amalgamate. They run on Python 3.9, and rely on the sources being clang-formatted."""
 
 from pathlib import Path
 

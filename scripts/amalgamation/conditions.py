@@ -1,5 +1,7 @@
 """Settles the #if lines that depend only on the tier, and keeps the rest."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 

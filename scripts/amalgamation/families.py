@@ -1,57 +1,51 @@
-"""What each family is, and which public functions --only gives for it."""
+"""The families of kernels, and what --only takes with each."""
 
-import functools
 import re
 
-from . import ROOT, read
+from . import read
 
-AFFINE = "qnt_quantize qnt_dequantize qnt_group_count"
-LAYERS = "qnt_weights_* qnt_gemm* qnt_layer_*"
-OBSERVERS = "qnt_calibrate qnt_observe*"
+NAMES: list[str] = re.findall(r'#include "kernels/(\w+)/kernels.h"', read("dispatch/kernel_list.h"))
 
 ALWAYS = (
     "qnt_status_string qnt_version qnt_isa qnt_set_isa qnt_supported_isa qnt_self_test "
     "qnt_type_* qnt_storage_size qnt_element_count"
 )
 
-FUNCTIONS = {
-    "convert": "qnt_convert",
-    "minmax": "qnt_minmax* qnt_count_nonfinite qnt_group_count",
-    "params": "qnt_params_from_range qnt_choose_params qnt_quantize_dynamic qnt_group_count",
-    "quantize": "qnt_quantize qnt_quantize_f32_* qnt_group_count",
-    "dequantize": "qnt_dequantize* qnt_group_count",
-    "fake_quantize": "qnt_fake_quantize qnt_group_count",
-    "summary": OBSERVERS,
-    "histogram": OBSERVERS,
-    "select": "qnt_percentile_range",
-    "range": "qnt_range_*",
-    "requantize": "qnt_requantize* qnt_q31_from_real qnt_quantize_bias",
-    "gemm": LAYERS,
-    "depthwise": LAYERS,
-    "bitstream": "qnt_bitstream_* qnt_idst_*",
-    "pack": AFFINE,
-    "minifloat": AFFINE + " qnt_quantize_dynamic",
-    "blocks": AFFINE + " qnt_quantize_dynamic",
+# A family's public functions, and the other families whose kernels they run. One with no row has the
+# functions qnt_FAMILY*, and needs no other.
+ROWS = {
+    "minmax": ("qnt_minmax* qnt_count_nonfinite qnt_group_count", "convert blocks"),
+    "params": ("qnt_params_from_range qnt_choose_params qnt_quantize_dynamic", "minmax quantize"),
+    "quantize": ("qnt_quantize qnt_quantize_f32_* qnt_group_count", "convert"),
+    "dequantize": ("qnt_dequantize* qnt_group_count", "convert"),
+    "fake_quantize": ("qnt_fake_quantize", "quantize dequantize"),
+    "summary": ("qnt_calibrate qnt_observe* qnt_measure_error_f32", "histogram select params fake_quantize"),
+    "histogram": ("", "summary"),
+    "select": ("qnt_percentile_range", "convert"),
+    "requantize": ("qnt_requantize* qnt_q31_from_real qnt_quantize_bias", ""),
+    "gemm": ("qnt_weights_* qnt_gemm* qnt_layer_*", "depthwise params"),
+    "depthwise": ("", "gemm"),
+    "linear": ("qnt_linear_*", "ggml pack"),
+    "bitstream": ("qnt_bitstream_* qnt_idst_*", ""),
+    "pack": ("", "quantize dequantize"),
+    "minifloat": ("", "pack params"),
+    "blocks": ("", "params dequantize"),
+    "ggml": ("qnt_quantize_weighted", "params dequantize"),
 }
 
-# These find their kernels in the rows of quant/affine/codecs.c, so their text does not name them.
-NEEDED_THROUGH_CODECS = {
-    "qnt_real_codec_of": {"convert"},
-    "qnt_find_some_ranges": {"minmax"},
-    "qnt_count_nonfinite": {"minmax"},
-    "qnt_quantize_pass": {"quantize"},
-    "qnt_dequantize_pass": {"dequantize"},
-    "qnt_fake_quantize_pass": {"quantize", "dequantize", "fake_quantize"},
-}
 
-# Float4 and mxfp4 are stored packed.
-NEEDED_BY_FAMILY = {"minifloat": {"pack"}}
+def rows_macro(family: str) -> str:
+    return f"QNT_{family.upper()}_KERNELS"
 
 
-@functools.cache
-def kernels_by_family() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for header in sorted((ROOT / "kernels").glob("*/kernels.h")):
-        family = header.parent.name
-        found[family] = re.findall(rf"\bX\({family}, (\w+),", read(f"kernels/{family}/kernels.h"))
-    return found
+def row(family: str) -> tuple[str, str]:
+    return ROWS.get(family, (f"qnt_{family}*", ""))
+
+
+def with_needs(wanted: set[str]) -> set[str]:
+    more = wanted.union(*(row(family)[1].split() for family in wanted))
+    return wanted if more == wanted else with_needs(more)
+
+
+def function_globs(families: list[str]) -> list[str]:
+    return " ".join([ALWAYS, *(row(family)[0] for family in families)]).split()

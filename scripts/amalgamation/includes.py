@@ -1,5 +1,7 @@
 """Replaces #include lines with the text of the project's headers, each once."""
 
+from __future__ import annotations
+
 import posixpath
 import re
 from dataclasses import dataclass, field
@@ -8,8 +10,6 @@ from . import ROOT, conditions, read
 
 INCLUDE = re.compile(r'^#include "(.+)".*\n', re.MULTILINE)
 GUARD = re.compile(r"^#ifndef (\w+)\n#define \1\n((?s:.*))#endif\n\Z", re.MULTILINE)
-# A compiler's intrinsics must be declared outside the regions that have a target.
-INTRINSICS = re.compile(r"^#include <(immintrin|arm_neon)\.h>\n", re.MULTILINE)
 
 
 def resolve(name: str, beside: str) -> str:
@@ -48,7 +48,7 @@ class Expander:
             return self.expand(header, tier_facts, seen)
 
         text = conditions.settle(without_guard(read(path)), self.facts | (tier_facts or {}))
-        return f"\n/* ---- {path} ---- */\n" + INTRINSICS.sub("", INCLUDE.sub(replace, text))
+        return f"\n/* ---- {path} ---- */\n" + INCLUDE.sub(replace, text)
 
     def share(self, header: str) -> None:
         if header not in self.shared:

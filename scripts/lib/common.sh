@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# What the scripts share. They set $root before they source this.
+# What the scripts share. It also answers their --help.
 
-build=${QUANTKERN_BUILD:-${root:?}/build}
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=${QUANTKERN_BUILD:-$root/build}
 venv=${QUANTKERN_VENV:-$root/.venv}
 export QUANTKERN_BUILD=$build PATH=$venv/bin:$PATH
 failed_stages=()
@@ -14,12 +15,10 @@ die() {
 }
 
 # A script's help is its opening comment.
-show_help_if_asked() {
-    if [[ ${1-} == -h || ${1-} == --help ]]; then
-        sed -n '1d; /^#/!q; s/^# \{0,1\}//p' "$0"
-        exit 0
-    fi
-}
+if [[ ${1-} == -h || ${1-} == --help ]]; then
+    sed -n '1d; /^#/!q; s/^# \{0,1\}//p' "$0"
+    exit 0
+fi
 
 # stage NAME COMMAND...: runs and times a command. A failure is remembered, so that one run shows them all.
 stage() {
@@ -32,9 +31,11 @@ stage() {
     say "$name: $verdict ($((SECONDS - start)) s)"
 }
 
+job_count() { echo "${QUANTKERN_JOBS:-$(OMP_NUM_THREADS="" nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"; }
+
 # compile FOLDER [TARGET...]: a log gets the compiler's messages, without a line for each file.
 compile() {
-    local ninja=(ninja -j "${QUANTKERN_JOBS:-$(getconf _NPROCESSORS_ONLN)}" -C "$@")
+    local ninja=(ninja -j "$(job_count)" -C "$@")
     if [[ -t 1 ]]; then
         "${ninja[@]}"
     else

@@ -13,13 +13,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from lib.tiers import TARGETS, TIERS
+
 ROOT = Path(__file__).resolve().parents[2]
 PREFERRED_TIERS = {"-DQNT_TIER=avx2", "-DQNT_TIER=neon"}
-ARM_TARGET = ["--target=aarch64-linux-gnu", "-march=armv8.2-a+dotprod"]
-X86_TARGET = ["--target=x86_64-linux-gnu", "-march=icelake-server"]
-TIER_TARGETS = dict.fromkeys(["neon", "neondot"], ARM_TARGET) | dict.fromkeys(
-    ["sse4", "avx2", "avx512", "avx512vnni"], X86_TARGET
-)
 # The analyzer's default budget of 225,000 nodes a function takes minutes on unrolled kernels.
 ANALYZER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]
 
@@ -29,7 +26,9 @@ def recorded_flags(build: Path) -> dict[Path, list[str]]:
     chosen: dict[Path, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         flags = [
-            word for word in shlex.split(entry["command"]) if word.startswith(("-D", "-I", "-m", "-std"))
+            word
+            for word in shlex.split(entry["command"])
+            if word.startswith(("-D", "-I", "-isystem/", "-m", "-std"))
         ]
         source = (build / entry["file"]).resolve()
         emulated = any(flag.startswith("-DQNT_EMULATED") for flag in flags)
@@ -42,8 +41,8 @@ def default_flags(source: Path) -> list[str]:
     """For files outside this build: another architecture's tiers, fuzz targets, examples, guests."""
     flags = [f"-I{ROOT}", f"-I{ROOT / 'include'}", "-I.", "-D_GNU_SOURCE"]
     flags.append("-std=c11" if source.suffix == ".c" else "-std=c++17")
-    if source.stem in TIER_TARGETS:
-        flags += [f"-DQNT_TIER={source.stem}", *TIER_TARGETS[source.stem]]
+    if (tier := TIERS.get(source.stem)) and tier.arch in TARGETS:
+        flags += [f"-DQNT_TIER={tier.name}", f"--target={TARGETS[tier.arch]}", *tier.flags]
     return flags
 
 

@@ -11,8 +11,7 @@ static size_t block_count(const trial *t, size_t length) { return t->length % 41
 
 void case_minmax_blocks_f32(trial *t) {
     const size_t length = random_block_length(t), blocks = block_count(t, length);
-    void *x = trial_input(t, "x", QNT_FLOAT32, blocks * length);
-    input_reals(t, x, blocks * length, QNT_FLOAT32);
+    void *x = input_of_reals(t, "x", QNT_FLOAT32, blocks * length);
     if (blocks > 0 && trial_one_in(t, 3)) {
         const size_t start = trial_below(t, blocks) * length;
         const float fill = qnt_f32_from_bits((uint32_t)input_special(t, QNT_FLOAT32));
@@ -69,53 +68,3 @@ static void try_dequantize_blocks(trial *t, qnt_tile_fn *kernel, qnt_type code) 
         try_dequantize_blocks(t, t->kernels->dequantize_blocks_##suffix##_f32, code); \
     }
 QNT_BLOCKS_CODE_TYPES(DEFINE_BLOCKS_CASES)
-
-/* Values around the rounding thresholds of a step, with a peak that may come twice, in either sign. */
-static void fill_with_thresholds(trial *t, void *block, int32_t peak_steps) {
-    const float step = trial_one_in(t, 8) ? input_float(t, -126, -120) * 0x1p-8F : input_scale(t, false);
-    for (size_t i = 0; i < QNT_GGML_BLOCK; i++) {
-        const int32_t half_steps = 2 * trial_between(t, -peak_steps, peak_steps - 1) + 1;
-        qnt_store_f32(block, i, input_multiple(step, half_steps, trial_between(t, -2, 2)));
-    }
-    for (int copy = 0; copy < 2; copy++) {
-        const size_t place = trial_below(t, QNT_GGML_BLOCK);
-        qnt_store_f32(block, place, (float)(trial_one_in(t, 2) ? peak_steps : -peak_steps) * step);
-    }
-}
-
-static void fill_with_one_magnitude(trial *t, void *block) {
-    const float value = qnt_f32_from_bits((uint32_t)input_special(t, QNT_FLOAT32));
-    const bool both_signs = trial_one_in(t, 2);
-    for (size_t i = 0; i < QNT_GGML_BLOCK; i++)
-        qnt_store_f32(block, i, both_signs && trial_one_in(t, 2) ? -value : value);
-}
-
-static void try_quantize_ggml(trial *t, qnt_self_scaled_fn *kernel, qnt_type type) {
-    const size_t blocks = block_count(t, QNT_GGML_BLOCK), n = blocks * QNT_GGML_BLOCK;
-    void *x = trial_input(t, "x", QNT_FLOAT32, n);
-    input_reals(t, x, n, QNT_FLOAT32);
-    for (size_t i = 0; i < n; i += QNT_GGML_BLOCK) {
-        if (trial_one_in(t, 2))
-            fill_with_thresholds(t, qnt_target_at(x, i, QNT_FLOAT32), type == QNT_Q8_0 ? 127 : 8);
-        else if (trial_one_in(t, 20))
-            fill_with_one_magnitude(t, qnt_target_at(x, i, QNT_FLOAT32));
-    }
-    void *out = trial_output(t, "blocks", QNT_UINT8, blocks * qnt_ggml_block_bytes(type));
-    trial_result(t, "none_empty", kernel(x, out, n));
-}
-
-static void try_dequantize_ggml(trial *t, qnt_convert_fn *kernel, qnt_type type) {
-    const size_t blocks = block_count(t, QNT_GGML_BLOCK), block_bytes = qnt_ggml_block_bytes(type);
-    uint8_t *in = trial_input(t, "blocks", QNT_UINT8, blocks * block_bytes);
-    input_bytes(t, in, blocks * block_bytes);
-    for (size_t block = 0; block < blocks; block++) {
-        if (trial_one_in(t, 8))
-            qnt_store_u16(in + block * block_bytes, 0, (uint16_t)input_special(t, QNT_FLOAT16));
-    }
-    kernel(in, trial_output(t, "x", QNT_FLOAT32, blocks * QNT_GGML_BLOCK), blocks * QNT_GGML_BLOCK);
-}
-
-void case_quantize_f32_q8_0(trial *t) { try_quantize_ggml(t, t->kernels->quantize_f32_q8_0, QNT_Q8_0); }
-void case_quantize_f32_q4_0(trial *t) { try_quantize_ggml(t, t->kernels->quantize_f32_q4_0, QNT_Q4_0); }
-void case_dequantize_q8_0_f32(trial *t) { try_dequantize_ggml(t, t->kernels->dequantize_q8_0_f32, QNT_Q8_0); }
-void case_dequantize_q4_0_f32(trial *t) { try_dequantize_ggml(t, t->kernels->dequantize_q4_0_f32, QNT_Q4_0); }

@@ -10,8 +10,7 @@ static void plant_ties(trial *t, void *x, size_t n, qnt_type to) {
 }
 
 static void try_convert(trial *t, qnt_convert_fn *kernel, qnt_type from, qnt_type to) {
-    void *x = trial_input(t, "x", from, t->length);
-    input_reals(t, x, t->length, from);
+    void *x = input_of_reals(t, "x", from, t->length);
     if (qnt_element_size(to) == 2)
         plant_ties(t, x, t->length, to);
     kernel(x, trial_output(t, "y", to, t->length), t->length);

@@ -7,8 +7,7 @@ static uint16_t *counter_of(uint16_t *window, uint32_t start, const void *x, siz
 /* Only the counters that the values belong to are set and compared, since the window is large. */
 void case_histogram_f32(trial *t) {
     const size_t n = t->length;
-    void *x = trial_input(t, "x", QNT_FLOAT32, n);
-    input_reals(t, x, n, QNT_FLOAT32);
+    void *x = input_of_reals(t, "x", QNT_FLOAT32, n);
     for (size_t i = 1; i < n; i++) {
         if (trial_one_in(t, 4))
             qnt_store_i32(x, i, qnt_load_i32(x, trial_below(t, i)));
@@ -38,8 +37,7 @@ void case_histogram_f32(trial *t) {
 }
 
 void case_histogram_bins_f32(trial *t) {
-    void *x = trial_input(t, "x", QNT_FLOAT32, t->length);
-    input_reals(t, x, t->length, QNT_FLOAT32);
+    void *x = input_of_reals(t, "x", QNT_FLOAT32, t->length);
     uint32_t *bins = trial_aligned_output(t, "bins", QNT_INT32, t->length);
     const size_t listed = t->kernels->histogram_bins_f32(x, t->length, bins);
     trial_result(t, "listed", listed);

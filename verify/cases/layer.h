@@ -37,8 +37,9 @@ static inline void layer_choose_weights(trial *t, qnt_layer_spec *spec, size_t d
     }
 }
 
-/* Most scales spread the outputs over the codes, and powers of two among them make ties. */
-static inline void layer_choose_scaling(trial *t, qnt_layer_spec *spec, size_t depth) {
+/* Most scales spread the outputs over the codes, and powers of two among them make ties. Returns the memory
+ * for bias codes. */
+static inline int32_t *layer_choose_scaling(trial *t, qnt_layer_spec *spec, size_t depth) {
     const size_t channels = spec->output_channels;
     const bool extreme = trial_one_in(t, 8), huge_bias = trial_one_in(t, 10), ties = trial_one_in(t, 3);
     int32_t exponent = -6;
@@ -63,6 +64,7 @@ static inline void layer_choose_scaling(trial *t, qnt_layer_spec *spec, size_t d
         spec->bias = reals;
     else
         spec->bias_codes = codes;
+    return codes;
 }
 
 /* The sum itself shows every wrong bit, so it comes up most where the epilogue is not what is on trial. */
@@ -83,14 +85,26 @@ static inline void layer_choose_output(trial *t, qnt_layer_spec *spec, size_t su
     }
 }
 
+/* Given a real bias, the layer would mend the extreme scales that its kernels are to be tried on. */
+static inline void layer_code_bias(qnt_layer_spec *spec, int32_t *codes) {
+    if (!spec->bias || !qnt_is_byte_type(spec->output_type) || spec->mode == QNT_LAYER_FLOAT_BIAS)
+        return;
+    size_t saturated = 0;
+    for (size_t c = 0; c < spec->output_channels; c++)
+        codes[c] = qnt_bias_code(spec->bias[c], spec->input_scale, spec->weight_scales[c], &saturated);
+    spec->bias = NULL;
+    spec->bias_codes = codes;
+}
+
 /* Completes a spec that has its shape, with no extent left 0 that stands for 1. */
 static inline const qnt_layer *layer_build(trial *t, qnt_layer_spec *spec, size_t sums_in_eight) {
     const size_t depth = spec->kernel[0] * spec->kernel[1] * spec->input_channels / spec->groups;
     spec->input_type = layer_byte_type(t);
     spec->input_zero_point = layer_code(t, spec->input_type);
     layer_choose_weights(t, spec, depth);
-    layer_choose_scaling(t, spec, depth);
+    int32_t *bias_codes = layer_choose_scaling(t, spec, depth);
     layer_choose_output(t, spec, sums_in_eight);
+    layer_code_bias(spec, bias_codes);
     trial_mention(t, "depth", (double)depth);
     trial_mention(t, "output channels", (double)spec->output_channels);
     trial_mention(t, "mode", spec->mode);

@@ -10,12 +10,7 @@ static qnt_tile minifloat_tile(trial *t, qnt_layout layout) {
     }
     trial_mention(t, "rows", (double)tile.rows);
     trial_mention(t, "columns", (double)tile.columns);
-    const size_t groups = layout == QNT_BY_ROW ? tile.rows : tile.columns;
-    const bool extreme = trial_one_in(t, 5);
-    float *scales = trial_aligned_input(t, "scales", QNT_FLOAT32, groups);
-    for (size_t group = 0; group < groups; group++)
-        scales[group] = input_scale(t, extreme);
-    tile.scales = scales;
+    input_tile_scales(t, layout, &tile);
     return tile;
 }
 

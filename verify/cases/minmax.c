@@ -9,8 +9,7 @@ static void try_minmax(trial *t, qnt_minmax_fn *kernel, qnt_layout layout, qnt_t
     trial_mention(t, "stride", (double)tile.stride);
 
     const size_t n = (tile.rows - 1) * tile.stride + tile.columns;
-    void *x = trial_input(t, "x", real, n);
-    input_reals(t, x, n, real);
+    void *x = input_of_reals(t, "x", real, n);
 
     const size_t groups = layout == QNT_BY_ROW ? tile.rows : tile.columns;
     tile.mins = trial_aligned_output(t, "mins", QNT_FLOAT32, groups);
@@ -25,8 +24,7 @@ static void try_minmax(trial *t, qnt_minmax_fn *kernel, qnt_layout layout, qnt_t
 }
 
 static void try_count_nonfinite(trial *t, qnt_count_fn *kernel, qnt_type real) {
-    void *x = trial_input(t, "x", real, t->length);
-    input_reals(t, x, t->length, real);
+    void *x = input_of_reals(t, "x", real, t->length);
     trial_result(t, "count", kernel(x, t->length));
 }
 

@@ -1,8 +1,7 @@
 #include "verify/inputs.h"
 
 void case_select_bounds_f32(trial *t) {
-    void *x = trial_input(t, "x", QNT_FLOAT32, t->length);
-    input_reals(t, x, t->length, QNT_FLOAT32);
+    void *x = input_of_reals(t, "x", QNT_FLOAT32, t->length);
     const size_t block = trial_one_in(t, 3) ? 1 + trial_below(t, 200) : (size_t)16 << trial_below(t, 6);
     trial_mention(t, "block", (double)block);
     float *mins = trial_aligned_output(t, "mins", QNT_FLOAT32, qnt_divide_up(t->length, block));
@@ -19,8 +18,7 @@ static float pick_bound(trial *t, const void *x, float otherwise) {
 }
 
 void case_select_filter_f32(trial *t) {
-    void *x = trial_input(t, "x", QNT_FLOAT32, t->length);
-    input_reals(t, x, t->length, QNT_FLOAT32);
+    void *x = input_of_reals(t, "x", QNT_FLOAT32, t->length);
     const float one = pick_bound(t, x, -INFINITY);
     const float other = pick_bound(t, x, INFINITY);
     qnt_band *band = trial_aligned_output(t, "band", QNT_FLOAT64, sizeof *band / sizeof(double));

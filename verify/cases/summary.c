@@ -1,8 +1,7 @@
 #include "verify/inputs.h"
 
 static void try_summarize(trial *t, qnt_summarize_fn *kernel, qnt_type real) {
-    void *x = trial_input(t, "x", real, t->length);
-    input_reals(t, x, t->length, real);
+    void *x = input_of_reals(t, "x", real, t->length);
     qnt_summary *summary = trial_aligned_output(t, "summary", QNT_FLOAT64, sizeof *summary / sizeof(double));
     *summary = (qnt_summary){.min = INFINITY, .max = -INFINITY};
     const size_t first_call = trial_one_in(t, 3) ? trial_below(t, t->length + 1) : 0;
@@ -13,3 +12,13 @@ static void try_summarize(trial *t, qnt_summarize_fn *kernel, qnt_type real) {
 
 void case_summarize_f32(trial *t) { try_summarize(t, t->kernels->summarize_f32, QNT_FLOAT32); }
 void case_summarize_f64(trial *t) { try_summarize(t, t->kernels->summarize_f64, QNT_FLOAT64); }
+
+void case_sum_errors_f32(trial *t) {
+    void *x = trial_input(t, "x", QNT_FLOAT32, t->length);
+    void *restored = trial_input(t, "restored", QNT_FLOAT32, t->length);
+    input_reals(t, x, t->length, QNT_FLOAT32);
+    input_reals(t, restored, t->length, QNT_FLOAT32);
+    qnt_error_sums *sums = trial_aligned_output(t, "sums", QNT_FLOAT64, sizeof *sums / sizeof(double));
+    *sums = (qnt_error_sums){0};
+    t->kernels->sum_errors_f32(x, restored, t->length, sums);
+}

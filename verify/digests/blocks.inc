@@ -3,7 +3,3 @@
 {"quantize_blocks_f32_u8", "030f23ea9f6ff1fb"},
 {"dequantize_blocks_i8_f32", "73cc83249be84b3c"},
 {"dequantize_blocks_u8_f32", "35674e1e62946a14"},
-{"quantize_f32_q8_0", "84d8de5636065c2c"},
-{"quantize_f32_q4_0", "37ee320a11e9af43"},
-{"dequantize_q8_0_f32", "e9dd16b3f1503a1f"},
-{"dequantize_q4_0_f32", "72dfc28e339f2ccd"},

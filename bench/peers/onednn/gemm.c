@@ -1,35 +1,7 @@
 /* Every layer as oneDNN's convolution, with the weights in the layout that it prefers. Its matmul is slower.
  */
-#include <dnnl.h>
-#include <stdlib.h>
-
-#include "bench/peer.h"
+#include "bench/peers/onednn/primitive.h"
 #include "bench/problems/layer.h"
-
-#if DNNL_VERSION_MAJOR == 2
-
-enum { SOURCE, WEIGHTS, BIAS, TARGET, ARGUMENTS };
-
-typedef struct convolution {
-    dnnl_engine_t engine;
-    dnnl_stream_t stream;
-    dnnl_primitive_attr_t attributes;
-    dnnl_primitive_desc_t plan;
-    dnnl_primitive_t primitive;
-    dnnl_exec_arg_t arguments[ARGUMENTS];
-} convolution;
-
-static void release(void *state) {
-    convolution *c = state;
-    for (size_t i = 0; i < ARGUMENTS; i++)
-        dnnl_memory_destroy(c->arguments[i].memory);
-    dnnl_primitive_destroy(c->primitive);
-    dnnl_primitive_desc_destroy(c->plan);
-    dnnl_primitive_attr_destroy(c->attributes);
-    dnnl_stream_destroy(c->stream);
-    dnnl_engine_destroy(c->engine);
-    free(c);
-}
 
 /* A failure leaves it empty, which its next user refuses. */
 static dnnl_memory_desc_t describe(int rank, const dnnl_dims_t dims, dnnl_data_type_t type,
@@ -48,7 +20,7 @@ static dnnl_memory_desc_t describe_weights(const qnt_layer_spec *s, bool any_lay
                     any_layout ? dnnl_format_tag_any : dnnl_ohwi);
 }
 
-static bool plan(convolution *c, const bench_layer_problem *p) {
+static bool plan(primitive *c, const bench_layer_problem *p) {
     const qnt_layer_spec *s = &p->spec;
     const dnnl_memory_desc_t x =
         describe(4, (dnnl_dims_t){1, s->input_channels, p->height, p->width}, dnnl_u8, dnnl_nhwc);
@@ -64,24 +36,17 @@ static bool plan(convolution *c, const bench_layer_problem *p) {
                &operation, dnnl_forward_inference, dnnl_convolution_direct, &x, &weights, &bias, &y,
                (dnnl_dims_t){s->strides[0], s->strides[1]}, (dnnl_dims_t){s->pads[0], s->pads[1]},
                (dnnl_dims_t){s->pads[2], s->pads[3]}) &&
-           !dnnl_primitive_attr_create(&c->attributes) &&
            !dnnl_primitive_attr_set_output_scales(c->attributes, s->output_channels, per_channel,
                                                   s->weight_scales) &&
            !dnnl_primitive_desc_create(&c->plan, &operation, c->attributes, c->engine, NULL) &&
-           !dnnl_primitive_create(&c->primitive, c->plan);
+           !dnnl_primitive_create(&c->handle, c->plan);
 }
 
-static bool bind(convolution *c, size_t index, int argument, const void *data) {
-    c->arguments[index].arg = argument;
-    return !dnnl_memory_create(&c->arguments[index].memory,
-                               dnnl_primitive_desc_query_md(c->plan, dnnl_query_exec_arg_md, argument),
-                               c->engine, (void *)data);
-}
-
-static bool pack_weights(convolution *c, const qnt_layer_spec *s) {
+/* The weights are the first argument. */
+static bool pack_weights(primitive *c, const qnt_layer_spec *s) {
     const dnnl_memory_desc_t plain = describe_weights(s, false);
     const dnnl_memory_desc_t *packed = dnnl_primitive_desc_query_md(c->plan, dnnl_query_weights_md, 0);
-    dnnl_exec_arg_t arguments[] = {{DNNL_ARG_FROM, NULL}, {DNNL_ARG_TO, c->arguments[WEIGHTS].memory}};
+    dnnl_exec_arg_t arguments[] = {{DNNL_ARG_FROM, NULL}, {DNNL_ARG_TO, c->arguments[0].memory}};
     dnnl_primitive_desc_t reorder_plan = NULL;
     dnnl_primitive_t reorder = NULL;
     const bool done =
@@ -95,35 +60,14 @@ static bool pack_weights(convolution *c, const qnt_layer_spec *s) {
     return done;
 }
 
-static void *prepare(const void *problem) {
+static bool create(primitive *c, const void *problem) {
     const bench_layer_problem *p = problem;
-    convolution *c = calloc(1, sizeof *c);
-    if (!c)
-        return NULL;
-    if (!dnnl_engine_create(&c->engine, dnnl_cpu, 0) &&
-        !dnnl_stream_create(&c->stream, c->engine, dnnl_stream_default_flags) && plan(c, p) &&
-        bind(c, SOURCE, DNNL_ARG_SRC, p->x) && bind(c, WEIGHTS, DNNL_ARG_WEIGHTS, DNNL_MEMORY_ALLOCATE) &&
-        bind(c, BIAS, DNNL_ARG_BIAS, p->spec.bias_codes) && bind(c, TARGET, DNNL_ARG_DST, p->y) &&
-        pack_weights(c, &p->spec))
-        return c;
-    release(c);
-    return NULL;
-}
-
-static bool run(void *state) {
-    const convolution *c = state;
-    return !dnnl_primitive_execute(c->primitive, c->stream, ARGUMENTS, c->arguments) &&
-           !dnnl_stream_wait(c->stream);
+    return plan(c, p) && bind(c, DNNL_ARG_WEIGHTS, DNNL_MEMORY_ALLOCATE) && bind(c, DNNL_ARG_SRC, p->x) &&
+           bind(c, DNNL_ARG_BIAS, p->spec.bias_codes) && bind(c, DNNL_ARG_DST, p->y) &&
+           pack_weights(c, &p->spec);
 }
 
 static const bench_adapter adapters[] = {
     {.operation = "layer", .prepare = prepare, .run = run, .release = release}};
 
 BENCH_PEER("onednn", adapters);
-
-#else
-
-/* Other major versions have another API, so this module has nothing to time. */
-const bench_peer bench_peer_module = {BENCH_PEER_ABI, "onednn", bench_peer_start, NULL, 0};
-
-#endif

@@ -34,7 +34,7 @@ def convert(source: str, target: str, with_report: bool) -> None:
     with safe_open(source, "numpy") as file:
         for name in file.offset_keys():
             x = tensors[name] = file.get_tensor(name)
-            if x.ndim < 2:
+            if x.ndim < 2 or name.endswith("bias"):
                 continue
             codes, scale = quantize(x)
             tensors |= {

@@ -1,6 +1,7 @@
 """Times whole processes in turns. Inputs are in the page cache, and each output is a new file."""
 
 import argparse
+import resource
 import statistics
 import subprocess
 import time
@@ -14,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[3]
 @dataclass(frozen=True)
 class Job:
     command: Sequence[str | Path]
-    output: Path
+    output: Path | None = None
     times_itself: bool = False
     """Its last line of output is its seconds."""
 
@@ -22,6 +23,7 @@ class Job:
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
 
 
@@ -32,25 +34,32 @@ def common_options(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def _cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run_once(job: Job) -> Cost:
-    job.output.unlink(missing_ok=True)
-    start = time.perf_counter()
+    if job.output:
+        job.output.unlink(missing_ok=True)
+    start, cpu_before = time.perf_counter(), _cpu_seconds()
     # A child of this process would start with this process's peak memory, so GNU time comes between.
     done = subprocess.run(["time", "-f", "%M", *job.command], capture_output=True, check=False)
     seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise SystemExit(done.stderr.decode(errors="replace"))
-    return Cost(
-        float(done.stdout.split()[-1]) if job.times_itself else seconds, int(done.stderr.split()[-1]) * 1024
-    )
+    if job.times_itself:
+        seconds = float(done.stdout.split()[-1])
+    return Cost(seconds, _cpu_seconds() - cpu_before, int(done.stderr.split()[-1]) * 1024)
 
 
 def run_in_turns(jobs: Mapping[str, Job], rounds: int) -> dict[str, Cost]:
-    """Each job's median time and highest peak."""
+    """Each job's median times and highest peak."""
     costs = [{name: run_once(job) for name, job in jobs.items()} for _ in range(rounds)]
     return {
         name: Cost(
             statistics.median(turn[name].seconds for turn in costs),
+            statistics.median(turn[name].cpu_seconds for turn in costs),
             max(turn[name].peak_bytes for turn in costs),
         )
         for name in jobs

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from bindings.library import Array, address
+from arrays import Array, address
 
 OPSET = 21
 IR_VERSION = 10

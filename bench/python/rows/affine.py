@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+import quantkern
 from numpy.typing import ArrayLike
 
-from bindings.core import Encoding, Granularity, Tensor, Type
-from bindings.library import Array, Library
+from arrays import Array
 from peers.onnx_runtime import bind_graph, node
 from peers.pytorch import load_torch
-from scoreboard.contest import SIZES, Contest, Entry, Row, aligned, normal_floats
+from scoreboard.comparison import SIZES, Comparison, Entry, Row, aligned, normal_floats
 
 SCALE = float(np.float32(0.0301))
 ZERO_POINT = 3
@@ -28,7 +28,7 @@ def _onnx(
     return Entry(bind_graph(nodes, {"x": x}, constants, {"y": y}), lambda: y)
 
 
-def quantize(library: Library, n: int) -> Contest:
+def quantize(n: int) -> Comparison:
     x, q = normal_floats(n), aligned(n, np.int8)
 
     def with_torch() -> Entry:
@@ -36,12 +36,14 @@ def quantize(library: Library, n: int) -> Contest:
         run = partial(torch.quantize_per_tensor, torch.from_numpy(x), SCALE, ZERO_POINT, torch.qint8)
         return Entry(run, lambda: run().int_repr().numpy())
 
-    ours = Entry(library.bind("qnt_quantize_f32_i8", x, q, n, SCALE, ZERO_POINT), lambda: q)
+    ours = Entry(
+        partial(quantkern.quantize, x, scale=SCALE, zero_point=ZERO_POINT, out=q, threads=1), lambda: q
+    )
     with_onnx = partial(_onnx, ["QuantizeLinear"], x, q, SCALE, ZERO_POINT)
-    return Contest(n, ours, {"onnxruntime": with_onnx, "torch": with_torch})
+    return Comparison(n, ours, {"onnxruntime": with_onnx, "torch": with_torch})
 
 
-def quantize_channels(axis: int, library: Library, n: int) -> Contest:
+def quantize_channels(axis: int, n: int) -> Comparison:
     x = normal_floats(n).reshape(-1, CHANNEL)
     q = aligned(x.shape, np.int8)
     count = x.shape[axis]
@@ -54,15 +56,15 @@ def quantize_channels(axis: int, library: Library, n: int) -> Contest:
         run = partial(torch.quantize_per_channel, *map(torch.from_numpy, arrays), axis, torch.qint8)
         return Entry(run, lambda: run().int_repr().numpy())
 
-    encoding = Encoding(type=Type.INT8, granularity=Granularity.PER_AXIS, axis=axis)
     ours = Entry(
-        library.bind("qnt_quantize", Tensor(x), encoding, scales, zero_points, count, q, None), lambda: q
+        partial(quantkern.quantize, x, axis=axis, scale=scales, zero_point=zero_points, out=q, threads=1),
+        lambda: q,
     )
     with_onnx = partial(_onnx, ["QuantizeLinear"], x, q, scales, zero_points, axis)
-    return Contest(n, ours, {"onnxruntime": with_onnx, "torch": with_torch})
+    return Comparison(n, ours, {"onnxruntime": with_onnx, "torch": with_torch})
 
 
-def dequantize(library: Library, n: int) -> Contest:
+def dequantize(n: int) -> Comparison:
     q, x = aligned(n, np.int8), aligned(n, np.float32)
     q[:] = np.random.default_rng(1).integers(-128, 128, n, np.int8)
 
@@ -71,13 +73,14 @@ def dequantize(library: Library, n: int) -> Contest:
         run = torch._make_per_tensor_quantized_tensor(torch.from_numpy(q), SCALE, ZERO_POINT).dequantize
         return Entry(run, lambda: run().numpy())
 
-    ours = Entry(library.bind("qnt_dequantize_i8_f32", q, x, n, SCALE, ZERO_POINT), lambda: x)
+    codes = quantkern.Quantized.from_codes(q, "int8", scale=SCALE, zero_point=ZERO_POINT)
+    ours = Entry(partial(codes.dequantize, out=x, threads=1), lambda: x)
     with_onnx = partial(_onnx, ["DequantizeLinear"], q, x, SCALE, ZERO_POINT)
-    return Contest(n, ours, {"onnxruntime": with_onnx, "torch": with_torch})
+    return Comparison(n, ours, {"onnxruntime": with_onnx, "torch": with_torch})
 
 
-def minmax(library: Library, n: int) -> Contest:
-    x, extremes = normal_floats(n), np.zeros(2, np.float32)
+def minmax(n: int) -> Comparison:
+    x = normal_floats(n)
 
     def with_onnx() -> Entry:
         found = np.zeros(2, np.float32)
@@ -95,11 +98,12 @@ def minmax(library: Library, n: int) -> Contest:
 
         return Entry(run, run)
 
-    ours = Entry(library.bind("qnt_minmax_f32", x, n, extremes[:1], extremes[1:]), lambda: extremes)
-    return Contest(n, ours, {"onnxruntime": with_onnx, "torch": with_torch, "numpy": with_numpy})
+    extremes = partial(quantkern.find_range, x, threads=1)
+    ours = Entry(extremes, lambda: np.array(extremes()))
+    return Comparison(n, ours, {"onnxruntime": with_onnx, "torch": with_torch, "numpy": with_numpy})
 
 
-def quantize_dynamic(library: Library, n: int) -> Contest:
+def quantize_dynamic(n: int) -> Comparison:
     x, q = normal_floats(n), aligned(n, np.uint8)
 
     def with_onnx() -> Entry:
@@ -112,12 +116,12 @@ def quantize_dynamic(library: Library, n: int) -> Contest:
         run = partial(torch.quantize_per_tensor_dynamic, torch.from_numpy(x), torch.quint8, False)
         return Entry(run, lambda: run().int_repr().numpy())
 
-    params = (np.zeros(1, np.float32), np.zeros(1, np.int32), 1)
-    ours = library.bind("qnt_quantize_dynamic", Tensor(x), Encoding(type=Type.UINT8), *params, q, None)
-    return Contest(n, Entry(ours, lambda: q), {"onnxruntime": with_onnx, "torch": with_torch})
+    # No peer looks for NaN either.
+    ours = partial(quantkern.quantize, x, "uint8", check=False, out=q, threads=1)
+    return Comparison(n, Entry(ours, lambda: q), {"onnxruntime": with_onnx, "torch": with_torch})
 
 
-def fake_quantize(library: Library, n: int) -> Contest:
+def fake_quantize(n: int) -> Comparison:
     x, y = normal_floats(n), aligned(n, np.float32)
 
     def with_torch() -> Entry:
@@ -127,13 +131,12 @@ def fake_quantize(library: Library, n: int) -> Contest:
         )
         return Entry(run, lambda: run().numpy())
 
-    params = (np.array([SCALE], np.float32), np.array([ZERO_POINT], np.int32), 1)
-    ours = library.bind("qnt_fake_quantize", Tensor(x), Encoding(type=Type.INT8), *params, y, None)
+    ours = partial(quantkern.fake_quantize, x, scale=SCALE, zero_point=ZERO_POINT, out=y, threads=1)
     with_onnx = partial(_onnx, ["QuantizeLinear", "DequantizeLinear"], x, y, SCALE, ZERO_POINT)
-    return Contest(n, Entry(ours, lambda: y), {"onnxruntime": with_onnx, "torch": with_torch})
+    return Comparison(n, Entry(ours, lambda: y), {"onnxruntime": with_onnx, "torch": with_torch})
 
 
-JOBS: dict[str, Callable[[Library, int], Contest]] = {
+JOBS: dict[str, Callable[[int], Comparison]] = {
     "quantize": quantize,
     "quantize_rows": partial(quantize_channels, 0),
     "quantize_last_axis": partial(quantize_channels, 1),
@@ -144,7 +147,7 @@ JOBS: dict[str, Callable[[Library, int], Contest]] = {
 }
 
 
-def rows(library: Library) -> Iterator[Row]:
-    for job, contest in JOBS.items():
+def rows() -> Iterator[Row]:
+    for job, comparison in JOBS.items():
         for size, n in SIZES.items():
-            yield Row(job, size, partial(contest, library, n))
+            yield Row(job, size, partial(comparison, n))

@@ -7,12 +7,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import quantkern
 
-from bindings.calibrate import Method, Observer
-from bindings.core import Encoding, Scheme, Tensor
-from bindings.library import Array, Library
+from arrays import Array
 from peers.pytorch import load_torch
-from scoreboard.contest import SIZES, Contest, Entry, Row, normal_floats
+from scoreboard.comparison import SIZES, Comparison, Entry, Row, normal_floats
 
 BINS = 2048
 LEVELS = 128
@@ -28,7 +27,7 @@ def _onnx_collector(x: Array) -> Any:
     return collector
 
 
-def histogram(relu: bool, library: Library, n: int) -> Contest:
+def histogram(relu: bool, n: int) -> Comparison:
     """One more batch. NumPy and PyTorch are told the range, which spares them a pass that we make."""
     x = normal_floats(n)
     if relu:
@@ -45,13 +44,13 @@ def histogram(relu: bool, library: Library, n: int) -> Contest:
     def with_numpy() -> Entry:
         return Entry(partial(np.histogram, x, BINS, (low, high)))
 
-    ours = library.bind("qnt_observe", Observer(library, method=Method.ENTROPY), Tensor(x), None)
-    return Contest(n, Entry(ours), {"numpy": with_numpy, "onnxruntime": with_onnx, "torch": with_torch})
+    ours = partial(quantkern.Observer("entropy").observe, x, threads=1)
+    return Comparison(n, Entry(ours), {"numpy": with_numpy, "onnxruntime": with_onnx, "torch": with_torch})
 
 
-def percentile(percent: float, library: Library, n: int) -> Contest:
+def percentile(percent: float, n: int) -> Comparison:
     """One exact order statistic, leaving x as it is."""
-    x, ends = normal_floats(n), np.zeros(2, np.float32)
+    x = normal_floats(n)
     real = np.float32 if n <= 1 << 24 else np.float64
     rank = int(float(real(percent) / real(100) * real(n - 1)) + 0.5)
 
@@ -64,26 +63,27 @@ def percentile(percent: float, library: Library, n: int) -> Contest:
         run = partial(torch.kthvalue, torch.from_numpy(x), rank + 1)
         return Entry(run, lambda: np.asarray(run().values))
 
-    ours = library.bind("qnt_percentile_range", Tensor(x), percent, percent, ends[:1], ends[1:])
-    return Contest(n, Entry(ours, lambda: ends[:1]), {"numpy": with_numpy, "torch": with_torch})
+    ours = partial(quantkern.percentile_range, x, percent, percent)
+    return Comparison(
+        n, Entry(ours, lambda: np.array(ours()[:1])), {"numpy": with_numpy, "torch": with_torch}
+    )
 
 
-def entropy_search(library: Library) -> Contest:
+def entropy_search() -> Comparison:
     """From histogram to threshold. ONNX Runtime's bins span both signs, so it has half the candidates."""
-    x, ends = normal_floats(SIZES["1Mi"]), np.zeros(2, np.float32)
-    observer = Observer(library, method=Method.ENTROPY, bins=BINS)
+    x = normal_floats(SIZES["1Mi"])
+    observer = quantkern.Observer("entropy", bins=BINS)
     observer.observe(x)
 
     def with_onnx() -> Entry:
         collector = _onnx_collector(x)
         return Entry(partial(collector.get_entropy_threshold, collector.get_histogram_dict()["x"], LEVELS))
 
-    int8 = Encoding(scheme=Scheme.SYMMETRIC)
-    ours = library.bind("qnt_observer_ranges", observer, int8, ends[:1], ends[1:], 1, None)
-    return Contest(1, Entry(ours), {"onnxruntime": with_onnx}, unit="searches")
+    ours = partial(observer.range, "int8", threads=1)
+    return Comparison(1, Entry(ours), {"onnxruntime": with_onnx}, unit="searches")
 
 
-JOBS: dict[str, Callable[[Library, int], Contest]] = {
+JOBS: dict[str, Callable[[int], Comparison]] = {
     "histogram": partial(histogram, False),
     "histogram_relu": partial(histogram, True),
     "median": partial(percentile, 50),
@@ -91,8 +91,8 @@ JOBS: dict[str, Callable[[Library, int], Contest]] = {
 }
 
 
-def rows(library: Library) -> Iterator[Row]:
-    for job, contest in JOBS.items():
+def rows() -> Iterator[Row]:
+    for job, comparison in JOBS.items():
         for size, n in SIZES.items():
-            yield Row(job, size, partial(contest, library, n))
-    yield Row("entropy_search", str(BINS), partial(entropy_search, library))
+            yield Row(job, size, partial(comparison, n))
+    yield Row("entropy_search", str(BINS), partial(entropy_search))

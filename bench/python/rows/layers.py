@@ -10,11 +10,10 @@ from functools import partial
 
 import numpy as np
 
-from bindings.core import Type
-from bindings.layers import Handle, LayerSpec
-from bindings.library import Array, Library
+import c_api
+from arrays import Array
 from peers.onnx_runtime import bind_graph, node
-from scoreboard.contest import Contest, Entry, Row, aligned
+from scoreboard.comparison import Comparison, Entry, Row, aligned
 
 OUTPUT_ZERO_POINT = 128
 
@@ -66,7 +65,7 @@ def _onnx(shape: Shape, x: Array, w: Array, scales: Array, *, unsigned: bool) ->
     return Entry(bind_graph([conv], {"x": x}, constants, {"y": y}), lambda: y)
 
 
-def layer(library: Library, shape: Shape) -> Contest:
+def layer(shape: Shape) -> Comparison:
     random = np.random.default_rng(1)
     x = aligned((1, shape.height, shape.width, shape.inputs), np.uint8)
     x[:] = random.integers(0, 256, x.shape, np.uint8)
@@ -74,29 +73,29 @@ def layer(library: Library, shape: Shape) -> Contest:
     w = random.integers(-128, 128, (shape.outputs, shape.inputs // shape.groups, *kernel), np.int8)
     scales = (random.uniform(0.003, 0.005, shape.outputs) / np.sqrt(w[0].size)).astype(np.float32)
     y = aligned((*x.shape[:3], shape.outputs), np.uint8)
-    spec = LayerSpec(
+    spec = c_api.LayerSpec(
         input_channels=shape.inputs,
         output_channels=shape.outputs,
         groups=shape.groups,
         kernel=kernel,
         pads=(shape.kernel // 2,) * 4,
-        input_type=Type.UINT8,
+        input_type=c_api.type_number("uint8"),
         input_scale=1,
         weights=w,
         weight_scales=scales,
         weight_scale_count=len(scales),
-        output_type=Type.UINT8,
+        output_type=c_api.type_number("uint8"),
         output_scale=1,
         output_zero_point=OUTPUT_ZERO_POINT,
     )
-    ours = library.bind("qnt_layer_convolve", Handle(library, spec), x, *x.shape[:3], y, None)
+    ours = c_api.call("qnt_layer_convolve", c_api.Layer(spec), x, *x.shape[:3], y, None)
     peers = {
         "onnxruntime u8u8": partial(_onnx, shape, x, w, scales, unsigned=True),
         "onnxruntime u8s8": partial(_onnx, shape, x, w, scales, unsigned=False),
     }
-    return Contest(2 * y.size * w[0].size, Entry(ours, lambda: y), peers, unit="operations")
+    return Comparison(2 * y.size * w[0].size, Entry(ours, lambda: y), peers, unit="operations")
 
 
-def rows(library: Library) -> Iterator[Row]:
+def rows() -> Iterator[Row]:
     for (job, size), shape in SHAPES.items():
-        yield Row(job, size, partial(layer, library, shape))
+        yield Row(job, size, partial(layer, shape))

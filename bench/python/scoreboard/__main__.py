@@ -5,7 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bindings.library import Library
+import quantkern
+
 from scoreboard.board import Board, BoardError
 from scoreboard.jobs import cells
 from scoreboard.measure import measure
@@ -34,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def measure_and_save(args: argparse.Namespace) -> tuple[Board, Board]:
     """Returns what was measured now, and the whole file."""
-    tier = Library(args.build).isa()
+    tier = quantkern.isa()
     new = measure(args.build, tier, args.torch_python, list(cells(args.filter or ["*"])))
     path = args.output or ROOT / "results" / "scoreboard" / f"{new.context['machine']}.json"
     whole = new

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from scoreboard.jobs import JOBS, Job, Target, cells
-from scoreboard.measurement import Measurement
+from scoreboard.measurement import Change, Measurement
 
 FORMAT = "quantkern-scoreboard"
 FORMAT_VERSION = 1
@@ -23,6 +23,7 @@ class Board:
     context: dict[str, Any]
     """The machine and the build, as `quantkern bench` describes them."""
     measurements: list[Measurement]
+    changes: list[Change] = dataclasses.field(default_factory=list)
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -30,7 +31,10 @@ class Board:
             stored = json.loads(path.read_bytes())
             if (stored["format"], stored["format_version"]) != (FORMAT, FORMAT_VERSION):
                 raise BoardError(f"{path}: not a scoreboard of format version {FORMAT_VERSION}")
-            return cls(stored["context"], [Measurement(**fields) for fields in stored["measurements"]])
+            measurements = [Measurement(**fields) for fields in stored["measurements"]]
+            return cls(
+                stored["context"], measurements, [Change(**fields) for fields in stored.get("changes", [])]
+            )
         except (ValueError, KeyError, TypeError) as error:
             raise BoardError(f"{path}: not a scoreboard ({error!r})") from error
 
@@ -39,16 +43,23 @@ class Board:
         head = json.dumps(
             {"format": FORMAT, "format_version": FORMAT_VERSION, "context": self.context}, indent=1
         )
-        lines = ",\n".join(json.dumps(dataclasses.asdict(m)) for m in self.measurements)
+        lines, changes = (
+            ",\n".join(json.dumps(dataclasses.asdict(item)) for item in items)
+            for items in (self.measurements, self.changes)
+        )
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
-        partial.write_text(f'{head[:-2]},\n "measurements": [\n{lines}\n]}}\n')
+        partial.write_text(f'{head[:-2]},\n "measurements": [\n{lines}\n],\n "changes": [\n{changes}\n]}}\n')
         partial.replace(path)
 
     def updated(self, newer: Self) -> Self:
         """A job and size that was measured again loses all of its old figures, better ones included."""
         measurements = [m for job, size in cells() for m in newer.of(job, size) or self.of(job, size)]
-        return type(self)(newer.context, measurements)
+        changes = [c for job in JOBS for c in newer.changes_of(job) or self.changes_of(job)]
+        return type(self)(newer.context, measurements, changes)
+
+    def changes_of(self, job: Job) -> list[Change]:
+        return [c for c in self.changes if c.job == job.name]
 
     def of(self, job: Job, size: str | None = None) -> list[Measurement]:
         return [m for m in self.measurements if m.job == job.name and size in (None, m.size)]

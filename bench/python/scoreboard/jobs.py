@@ -4,7 +4,7 @@ import fnmatch
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from scoreboard.measurement import LIMIT, YARDSTICK
+from scoreboard.measurement import LIMIT, ONE_THREAD, YARDSTICK
 
 ELEMENTWISE = ("4Ki", "64Ki", "1Mi", "64Mi")
 CACHED = ("64Ki", "1Mi")
@@ -60,6 +60,43 @@ MATRICES = ("256x256x256", "1024x1024x1024")
 ONE_ROW = ("1x4096x4096",)
 DENSE = ("3x3-56-64", "3x3-14-256", "1x1-14-512")
 DEPTHWISE = ("3x3-112-32", "3x3-14-512")
+ONE_SCALE = ("q4_0", "q4_1", "q5_0", "q5_1")
+LOW_K = ("q2_K", "q3_K")
+HIGH_K = ("q4_K", "q5_K", "q6_K")
+IQ4 = ("iq4_nl", "iq4_xs")
+
+
+def _ggml(name: str, title: str, short_blocks: tuple[str, ...], ratio: float) -> Job:
+    """Its sizes are types."""
+    targets = (
+        Target("llama.cpp", ratio, short_blocks),
+        Target("llama.cpp", 6, LOW_K),
+        Target("llama.cpp", 10, HIGH_K),
+        Target("ggml", 4, IQ4),
+    )
+    return Job(name, title, None, targets, short_blocks + LOW_K + HIGH_K + IQ4, charted="q4_K")
+
+
+GGML_JOBS = (
+    _ggml("ggml_blocks", "Quantize to ggml's blocks", ("q8_0", *ONE_SCALE), 2.5),
+    _ggml("ggml_blocks_weighted", "Quantize to ggml's blocks with importance", ONE_SCALE, 6),
+)
+
+BATCHES = ("4x4096x4096", "32x4096x4096", "512x4096x4096")
+
+
+def _beside_ggml(ratio: float) -> tuple[Target, ...]:
+    return (Target("ggml *", 1.5, ONE_ROW), Target(LIMIT, 0.7, ONE_ROW), Target("ggml *", ratio, BATCHES))
+
+
+LINEAR_TYPES = {
+    "q4_0": (*_beside_ggml(2.2), Target("onnxruntime", 2, BATCHES)),
+    "q8_0": _beside_ggml(1.6),
+    "q4_K": _beside_ggml(1.4),
+    "q5_K": _beside_ggml(1.4),
+    "q6_K": _beside_ggml(1.7),
+    "int8": (Target("executorch *", 1.3, ONE_ROW), Target("executorch *", 1.2, BATCHES)),
+}
 
 JOBS = (
     Job(
@@ -118,6 +155,7 @@ JOBS = (
     _blocks("q8_0", 0.4),
     _blocks("q4_0", 0.33),
     _blocks("mxfp4", 0.22),
+    *GGML_JOBS,
     Job(
         "gemm",
         "int8 matrix product",
@@ -141,6 +179,18 @@ JOBS = (
         (_xnnpack(1.8, DEPTHWISE), Target("onednn", 1.25, DEPTHWISE)),
         sizes=DEPTHWISE,
         charted=DEPTHWISE[0],
+    ),
+    *(
+        Job(f"linear_{name}", f"Linear layer, {name}", None, targets, ONE_ROW + BATCHES, charted=BATCHES[1])
+        for name, targets in LINEAR_TYPES.items()
+    ),
+    Job(
+        "linear_threads",
+        "Linear layer, q4_0, on two threads",
+        None,
+        (Target(ONE_THREAD, 1.8, BATCHES[-1:]),),
+        BATCHES[-1:],
+        charted=None,
     ),
 )
 

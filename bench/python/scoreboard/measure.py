@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from scoreboard import fbgemm, native_peers
+from scoreboard import changes, fbgemm, native_peers
 from scoreboard.board import Board
-from scoreboard.jobs import Cell
+from scoreboard.jobs import LINEAR_TYPES, Cell
 from scoreboard.measurement import YARDSTICK, Measurement
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
@@ -20,12 +20,10 @@ def _say(text: str) -> None:
     print(f"== {text}", file=sys.stderr, flush=True)
 
 
-def _in_python(
-    python: Path, options: list[str], build: Path, chosen: Sequence[Cell]
-) -> Iterator[Measurement]:
-    command = [str(python), "-m", "scoreboard.python_peers", "--build", str(build), *options]
+def _in_python(python: Path, options: list[str], chosen: Sequence[Cell]) -> Iterator[Measurement]:
+    command = [str(python), "-m", "scoreboard.python_peers", *options]
     command += [word for job, size in chosen for word in ("--filter", f"{job.name}/{size}")]
-    environment = os.environ | ONE_THREAD | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
+    environment = os.environ | ONE_THREAD
     done = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True)
     return (Measurement(**json.loads(line)) for line in done.stdout.splitlines())
 
@@ -61,11 +59,11 @@ def measure(build: Path, tier: str, torch_python: Path | None, chosen: Sequence[
     results = native_peers.run_bench(build, tier, chosen, environment | ONE_THREAD)
     found = [m for cell in chosen for m in native_peers.measurements(results, tier, cell)]
     found += _missing_yardsticks(build, tier, Board({}, found))
-    _say("beside ONNX Runtime and NumPy")
-    found += _in_python(Path(sys.executable), ["--without", "torch"], build, chosen)
+    _say("beside ONNX Runtime, NumPy, ggml and the XNNPACK of ExecuTorch")
+    found += _in_python(Path(sys.executable), ["--without", "torch"], chosen)
     if torch_python:
         _say("beside PyTorch")
-        found += _in_python(torch_python, ["--peer", "torch"], build, chosen)
+        found += _in_python(torch_python, ["--peer", "torch"], chosen)
     ordered = [
         _finished(m, job.target(m.peer, size))
         for job, size in chosen
@@ -75,4 +73,8 @@ def measure(build: Path, tier: str, torch_python: Path | None, chosen: Sequence[
     context = {
         key: value for key, value in results["context"].items() if not key.startswith(("format", "peers"))
     }
-    return Board(context, ordered)
+    linear = [name for name in LINEAR_TYPES if any(job.name == f"linear_{name}" for job, _ in chosen)]
+    if not linear:
+        return Board(context, ordered)
+    _say("outputs that change with the batch and the instruction set")
+    return Board(context, ordered, list(changes.measure(linear)))

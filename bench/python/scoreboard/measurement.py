@@ -6,6 +6,9 @@ from dataclasses import dataclass
 LIMIT = "memory limit"
 YARDSTICK = "xnnpack plain quantize"
 
+OURS = "quantkern"
+ONE_THREAD = f"{OURS} on one thread"
+
 
 @dataclass(frozen=True)
 class Measurement:
@@ -32,3 +35,13 @@ class Measurement:
     @property
     def misses_target(self) -> bool:
         return self.target is not None and self.ratio < self.target
+
+
+@dataclass(frozen=True)
+class Change:
+    """The shares of one library's outputs whose bits depend on something other than their inputs."""
+
+    job: str
+    peer: str
+    by_batch: float
+    by_instructions: float | None

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from scoreboard.contest import normal_floats
+from scoreboard.comparison import normal_floats
 from scoreboard.jobs import Cell
 from scoreboard.measurement import LIMIT, YARDSTICK, Measurement
 
@@ -22,8 +22,8 @@ DISTINCT_VALUES = 1 << 24
 
 
 def run_bench(build: Path, tier: str, chosen: Sequence[Cell], environment: dict[str, str]) -> Results:
-    """With no cell that has a case, it still times one, to learn about the machine."""
-    names = [job.bench_row(tier, size) for job, size in chosen if job.case] or [f"minmax_f32/{tier}/4Ki"]
+    """It always times one small case that reads --input, so the command runs and describes the machine."""
+    names = [job.bench_row(tier, size) for job, size in chosen if job.case] + [f"minmax_f32/{tier}/4Ki"]
     command = [str(build / "quantkern"), "bench", "--json", "--peers", "--isa", tier]
     command += [word for name in names for word in ("--filter", name)]
     with tempfile.TemporaryDirectory() as folder:

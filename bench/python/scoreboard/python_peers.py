@@ -1,6 +1,6 @@
 """Times the jobs in rows/ beside the peers that this interpreter has.
 
-    PYTHONPATH=bench/python python -m scoreboard.python_peers --filter 'quantize*/1Mi'
+    PYTHONPATH=build/python:bench/python python -m scoreboard.python_peers --filter 'quantize*/1Mi'
 
 prints one JSON object for each job and peer.
 """
@@ -12,21 +12,23 @@ import importlib
 import importlib.util
 import json
 import pkgutil
+import sys
+import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import numpy as np
+import quantkern
 
 import rows
-from bindings.library import Array, Library
-from scoreboard.contest import Row
+from arrays import Array
+from scoreboard.comparison import C_LIBRARIES, Row
 from scoreboard.measurement import Measurement
-from scoreboard.timing import pin_to_one_cpu, time_pair
+from scoreboard.timing import on_one_cpu, time_pair
 
 
-def find_rows(library: Library) -> Iterator[Row]:
+def find_rows() -> Iterator[Row]:
     for module in pkgutil.iter_modules(rows.__path__):
-        yield from importlib.import_module(f"rows.{module.name}").rows(library)
+        yield from importlib.import_module(f"rows.{module.name}").rows()
 
 
 def share_wrong(exact: Array, theirs: Array) -> float:
@@ -39,26 +41,31 @@ def share_wrong(exact: Array, theirs: Array) -> float:
 
 
 def measure(row: Row, tier: str, wanted: Callable[[str], bool], seconds: float) -> Iterator[Measurement]:
-    contest = row.prepare()
-    ours = contest.ours
-    for name, prepare in contest.peers.items():
+    comparison = row.prepare()
+    ours = comparison.ours
+    for name, prepare in comparison.peers.items():
         module = name.split()[0]
-        if not wanted(module):
+        if not wanted(module) or not (peer := prepare()):
             continue
-        peer = prepare()
         ours.run()
         peer.run()
         wrong = share_wrong(ours.output(), peer.output()) if ours.output and peer.output else None
-        paired = time_pair(ours.run, peer.run, seconds)
+        if comparison.threaded:
+            paired = time_pair(ours.run, peer.run, seconds * comparison.patience, time.perf_counter)
+        else:
+            with on_one_cpu():
+                paired = time_pair(ours.run, peer.run, seconds * comparison.patience)
         yield Measurement(
             job=row.job,
             size=row.size,
             tier=tier,
             peer=name,
-            peer_version=str(importlib.import_module(module).__version__),
-            unit=contest.unit,
-            rate=contest.work / paired.ours,
-            peer_rate=contest.work / paired.peer,
+            peer_version=str(importlib.import_module(module).__version__)
+            if peer.version is None
+            else peer.version,
+            unit=comparison.unit,
+            rate=comparison.work / paired.ours,
+            peer_rate=comparison.work / paired.peer,
             ratio=paired.ratio,
             wrong=wrong,
         )
@@ -68,7 +75,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--build", type=Path, default=Path("build"), help="the folder of libquantkern.so")
     parser.add_argument("--filter", action="append", metavar="GLOB", help="matches JOB or JOB/SIZE")
     parser.add_argument("--peer", action="append", metavar="MODULE", help="default: all that are installed")
     parser.add_argument("--without", action="append", default=[], metavar="MODULE", help="skip this peer")
@@ -79,16 +85,18 @@ def main() -> None:
     def wanted(module: str) -> bool:
         if args.peer:
             return module in args.peer
-        return module not in args.without and importlib.util.find_spec(module) is not None
+        return module not in args.without and (
+            module in C_LIBRARIES or importlib.util.find_spec(module) is not None
+        )
 
-    pin_to_one_cpu()
-    library = Library(args.build)
     if args.isa:
-        library.set_isa(args.isa)
-    for row in find_rows(library):
+        quantkern.set_isa(args.isa)
+    for row in find_rows():
         names = (row.job, f"{row.job}/{row.size}")
         if any(fnmatch.filter(names, pattern) for pattern in args.filter or ["*"]):
-            for measurement in measure(row, library.isa(), wanted, args.seconds):
+            if sys.stderr.isatty():
+                print(f"\r{row.job}/{row.size}\x1b[K", end="\r", file=sys.stderr, flush=True)
+            for measurement in measure(row, quantkern.isa(), wanted, args.seconds):
                 print(json.dumps(dataclasses.asdict(measurement)), flush=True)
 
 

@@ -8,6 +8,7 @@ from scoreboard.jobs import JOBS, Job
 from scoreboard.measurement import LIMIT, Measurement
 
 LIBRARIES = {
+    "executorch": "XNNPACK of ExecuTorch",
     "fbgemm": "FBGEMM",
     "numpy": "NumPy",
     "onednn": "oneDNN",
@@ -66,6 +67,18 @@ def _job_table(board: Board, job: Job) -> Iterator[str]:
     yield ""
 
 
+def _changes_table(board: Board) -> Iterator[str]:
+    if board.changes:
+        yield "### Outputs that change\n"
+        yield _row("Job", "Library", "With the batch", "With the instruction set")
+        yield _row("---", "---", "---:", "---:")
+        for c in board.changes:
+            yield _row(
+                f"`{c.job}`", peer_title(c.peer), share_text(c.by_batch), share_text(c.by_instructions)
+            )
+        yield ""
+
+
 def _listed(heading: str, items: list[str]) -> Iterator[str]:
     if items:
         yield from (f"{heading}:\n", *(f"- {item}" for item in items), "")
@@ -90,4 +103,4 @@ def _summary(board: Board) -> Iterator[str]:
 
 def markdown(board: Board) -> str:
     tables = (line for job in JOBS if board.of(job) for line in _job_table(board, job))
-    return "\n".join([*_summary(board), *tables])
+    return "\n".join([*_summary(board), *tables, *_changes_table(board)])

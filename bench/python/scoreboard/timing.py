@@ -1,11 +1,12 @@
 """Paired timing: both sides run in short turns, so whatever disturbs one disturbs the other."""
 
+import contextlib
 import math
 import os
 import random
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 Run = Callable[[], object]
@@ -25,9 +26,17 @@ class Paired:
     """How many times as fast as the peer we are."""
 
 
-def pin_to_one_cpu() -> None:
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+@contextlib.contextmanager
+def on_one_cpu() -> Iterator[None]:
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(allowed)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def _seconds_per_run(run: Run, runs: int, clock: Clock) -> float:

@@ -1,0 +1,67 @@
+"""XNNPACK's fully connected layers that quantize their own input, from what fetch.xnnpack gives."""
+
+import ctypes
+import functools
+import math
+import weakref
+from collections.abc import Callable
+from ctypes import byref, c_float, c_size_t, c_uint8, c_uint32, c_void_p
+from pathlib import Path
+
+import numpy as np
+
+from arrays import Array, address
+
+SLACK = 256  # elements that XNNPACK may read past an array
+BLOCK = 32
+
+
+@functools.cache
+def _load(path: Path) -> Callable[..., None]:
+    xnnpack = ctypes.CDLL(str(path))
+
+    def call(name: str, *arguments: object) -> None:
+        """Integers are sizes, and arrays are pointers."""
+        converted = [
+            c_void_p(address(a)) if isinstance(a, np.ndarray) else c_size_t(a) if isinstance(a, int) else a
+            for a in arguments
+        ]
+        if status := getattr(xnnpack, f"xnn_{name}")(*converted):
+            raise RuntimeError(f"xnn_{name} gave status {status}")
+
+    call("initialize", None)
+    return call
+
+
+def bind(path: Path, codes: Array, scales: Array, x: Array, y: Array) -> Callable[[], object]:
+    """A call that fills y.
+
+    The codes are int8 with a scale for each row, or pairs of nibbles around 8 with a scale for each block.
+    """
+    call = _load(path)
+    (m, k), n = x.shape, y.shape[1]
+    convert, product, size = c_void_p(), c_void_p(), c_size_t()
+    quantized, parameters = np.zeros(x.size + SLACK, np.int8), np.ones((m + SLACK, 2), np.float32)
+    call("create_convert_nc_f32_qd8", c_uint32(0), byref(convert))
+    call("reshape_convert_nc_f32_qd8", convert, m, k, k, k, None)
+    call("setup_convert_nc_f32_qd8", convert, x, quantized, None, parameters)
+
+    weights: list[object]
+    if codes.dtype == np.int8:
+        name, weights = "fully_connected_nc_qd8_f32_qc8w", [scales, codes]
+    else:
+        bfloat16 = (scales.view(np.uint32) >> 16).astype(np.uint16)
+        name, weights = "fully_connected_nc_qd8_f32_qb4w", [BLOCK, c_uint8(8), bfloat16, codes]
+    limits = c_float(-math.inf), c_float(math.inf)
+    call(f"create_{name}", k, n, k, n, *weights, None, *limits, c_uint32(0), None, byref(product))
+    call(f"reshape_{name}", product, m, byref(size), None)
+    workspace = np.zeros(size.value + SLACK, np.uint8)
+    call(f"setup_{name}", product, quantized, y, workspace, parameters)
+
+    def run(_alive: object = (x, y, quantized, parameters, workspace)) -> None:
+        call("run_operator", convert, None)
+        call("run_operator", product, None)
+
+    for operator in (convert, product):
+        weakref.finalize(run, call, "delete_operator", operator)
+    return run

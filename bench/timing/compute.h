@@ -1,0 +1,9 @@
+/* The compute loop: fixed arithmetic that touches no memory, to tell a slower machine from slower code. */
+#ifndef QNT_BENCH_TIMING_COMPUTE_H
+#define QNT_BENCH_TIMING_COMPUTE_H
+
+#include <stddef.h>
+
+void compute_repeat(const void *unused, size_t calls);
+
+#endif

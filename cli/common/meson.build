@@ -1,1 +1,0 @@
-cli_sources += files('command.c', 'options.c', 'table.c', 'values.c')

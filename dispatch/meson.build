@@ -1,1 +1,0 @@
-library_sources += files('dispatch.c', 'platform.c', 'tiers.c')

@@ -1,1 +1,0 @@
-format_sources += files('names.c', 'table.c', 'tabulate.c')

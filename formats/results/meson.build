@@ -1,1 +1,0 @@
-format_sources += files('history.c', 'results.c')

@@ -1,1 +1,0 @@
-library_sources += files('bitstream.c', 'decode.c', 'encode.c')

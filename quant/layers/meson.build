@@ -1,1 +1,0 @@
-library_sources += files('check.c', 'create.c', 'pack.c', 'run.c', 'scaling.c', 'source.c')

@@ -1,1 +1,0 @@
-library_sources += files('arrays.c', 'constants.c', 'shrink.c', 'values.c')

@@ -1,1 +1,0 @@
-library_sources += files('job.c', 'params.c', 'requantize.c')

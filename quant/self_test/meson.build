@@ -1,1 +1,0 @@
-library_sources += files('probes.c', 'self_test.c')

@@ -1,1 +1,0 @@
-verify_sources += files('domains.c', 'sweep.c', 'table.c')

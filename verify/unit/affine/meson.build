@@ -1,1 +1,0 @@
-unit_tests += ['affine/arguments', 'affine/field_cases', 'affine/general_form']

@@ -1,3 +1,0 @@
-if with_bench
-  unit_tests += ['bench/cases', 'bench/evidence']
-endif

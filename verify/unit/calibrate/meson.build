@@ -1,1 +1,0 @@
-unit_tests += ['calibrate/properties', 'calibrate/refusals', 'calibrate/selection']

@@ -1,1 +1,0 @@
-unit_tests += ['core/dispatch', 'core/types']
