@@ -27,18 +27,28 @@ static const bench_size dense_3x3[] = {
     {.name = "3x3-56-64", .dims = {56, 56, 64, 64, 3, 1, 1}, .large = true},
     {0}};
 
+/* After the `g`, the channels of a group. */
+static const bench_size grouped[] = {{.name = "3x3-14-128g4", .dims = {14, 14, 128, 128, 3, 1, 32}},
+                                     {.name = "3x3-14-256g8", .dims = {14, 14, 256, 256, 3, 1, 32}},
+                                     {.name = "3x3-28-64g2", .dims = {28, 28, 64, 64, 3, 1, 32}},
+                                     {0}};
+
 static const layer_variant compact = {.input_type = QNT_UINT8, .output_type = QNT_INT8, .compact = true};
 static const layer_variant to_int32 = {.input_type = QNT_UINT8, .output_type = QNT_INT32};
 static const layer_variant to_float32 = {.input_type = QNT_UINT8, .output_type = QNT_FLOAT32};
-static const layer_variant float_bias = {QNT_UINT8, QNT_INT8, QNT_LAYER_FLOAT_BIAS, 0, false};
+static const layer_variant float_bias = {QNT_UINT8, QNT_INT8, .mode = QNT_LAYER_FLOAT_BIAS};
+static const layer_variant real = {QNT_UINT8, QNT_INT8, .real_weights = true};
 
 static const bench_case cases[] = {
     {"gemm", layer_set_up, .sizes = matrices, .flags = BENCH_HEADLINE},
+    {"gemm", layer_set_up, &real, "real", .sizes = matrices},
     {"gemm", layer_set_up, &to_int32, "int32", .sizes = small_matrix},
     {"gemm", layer_set_up, &layer_int8, "int8", .sizes = small_matrix},
     {"gemm", layer_set_up, &layer_weight_zero_point, "weight-zp", .sizes = small_matrix},
     {"gemm", layer_set_up, NULL, "threads", .sizes = large_matrix, .flags = BENCH_ALL_CORES},
     {"conv", layer_set_up, .sizes = convolutions, .flags = BENCH_HEADLINE},
+    {"conv", layer_set_up, &real, "real", .sizes = convolutions},
+    {"conv", layer_set_up, NULL, "grouped", .sizes = grouped},
     {"conv", layer_set_up, &compact, "compact", .sizes = dense_3x3},
     {"gemm_epilogue", layer_set_up, &layer_int8, .sizes = shallow_matrix},
     {"gemm_epilogue", layer_set_up, &layer_gemmlowp, "gemmlowp", .sizes = shallow_matrix},

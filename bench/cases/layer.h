@@ -1,4 +1,5 @@
-/* The set-up that the gemm and depthwise cases share. Codes are uniformly random over their whole range. */
+/* The set-up that the gemm and depthwise cases share. Codes are uniformly random over their whole range,
+ * unless a variant asks for weights like real ones. */
 #ifndef QNT_BENCH_CASES_LAYER_H
 #define QNT_BENCH_CASES_LAYER_H
 
@@ -10,12 +11,13 @@
 /* The meaning of a size's dims. The padding is half the kernel. */
 enum { LAYER_HEIGHT, LAYER_WIDTH, LAYER_INPUTS, LAYER_OUTPUTS, LAYER_KERNEL, LAYER_STRIDE, LAYER_GROUPS };
 
-/* A case's config. NULL is the form that peers are offered. */
+/* A case's config. Peers are offered NULL, and those with real weights. */
 typedef struct layer_variant {
     qnt_type input_type, output_type;
     qnt_layer_mode mode;
     int32_t weight_zero_point;
     bool compact;
+    bool real_weights; /* normal values, quantized with a scale for each channel */
 } layer_variant;
 
 typedef struct layer_state {
@@ -31,6 +33,21 @@ static qnt_status layer_call(void *state) {
                        s->threads);
 }
 
+static const int8_t *layer_real_weights(bench_job *job, size_t channels, size_t depth) {
+    const float *values = bench_source_values(job, channels * depth);
+    int8_t *codes = bench_custom_input(job, QNT_INT8, channels * depth);
+    for (size_t first = 0; first < channels * depth; first += depth) {
+        float largest = 0;
+        for (size_t i = first; i < first + depth; i++)
+            largest = fabsf(values[i]) > largest ? fabsf(values[i]) : largest;
+        for (size_t i = first; i < first + depth; i++) {
+            const float ratio = values[i] / largest;
+            codes[i] = (int8_t)(isfinite(ratio) ? lrintf(ratio * INT8_MAX) : 0);
+        }
+    }
+    return codes;
+}
+
 static qnt_layer_spec layer_spec(bench_job *job, const layer_variant *variant) {
     const size_t *dims = job->dims;
     const size_t kernel = dims[LAYER_KERNEL], channels = dims[LAYER_OUTPUTS];
@@ -42,6 +59,8 @@ static qnt_layer_spec layer_spec(bench_job *job, const layer_variant *variant) {
         scales[c] = (float)(3 + c % 3) * 0.001F / sqrtf((float)depth);
         bias[c] = (int32_t)(bench_random(c) % 2001) - 1000;
     }
+    const void *weights = variant->real_weights ? layer_real_weights(job, channels, depth)
+                                                : bench_input(job, QNT_INT8, channels * depth, BENCH_BITS);
     job->operations = 2.0 * (double)(depth * channels);
     return (qnt_layer_spec){.input_channels = dims[LAYER_INPUTS],
                             .output_channels = channels,
@@ -52,7 +71,7 @@ static qnt_layer_spec layer_spec(bench_job *job, const layer_variant *variant) {
                             .pads = {kernel / 2, kernel / 2, kernel / 2, kernel / 2},
                             .input_type = variant->input_type,
                             .input_scale = 1,
-                            .weights = bench_input(job, QNT_INT8, channels * depth, BENCH_BITS),
+                            .weights = weights,
                             .weight_order = QNT_OHWI,
                             .weight_scales = scales,
                             .weight_scale_count = channels,
@@ -69,7 +88,8 @@ static bench_call *layer_set_up(bench_job *job) {
     static const layer_variant offered = {.input_type = QNT_UINT8, .output_type = QNT_INT8};
     layer_state *s = bench_state(job, sizeof *s);
     bench_layer_problem *p = &s->problem;
-    p->spec = layer_spec(job, job->config ? job->config : &offered);
+    const layer_variant *variant = job->config ? job->config : &offered;
+    p->spec = layer_spec(job, variant);
     p->height = job->dims[LAYER_HEIGHT];
     p->width = job->dims[LAYER_WIDTH];
     size_t bytes = 0;
@@ -85,13 +105,13 @@ static bench_call *layer_set_up(bench_job *job) {
     s->threads = job->threads;
     job->elements = (double)(pixels * p->spec.output_channels);
     job->operations *= (double)pixels;
-    if (!job->config && !job->threads)
+    if ((variant == &offered || variant->real_weights) && !job->threads)
         bench_offer(job, "layer", p, sizeof *p);
     return layer_call;
 }
 
 static const layer_variant layer_int8 = {.input_type = QNT_INT8, .output_type = QNT_INT8};
-static const layer_variant layer_gemmlowp = {QNT_UINT8, QNT_INT8, QNT_LAYER_GEMMLOWP, 0, false};
-static const layer_variant layer_weight_zero_point = {QNT_UINT8, QNT_INT8, QNT_LAYER_FLOAT, 3, false};
+static const layer_variant layer_gemmlowp = {QNT_UINT8, QNT_INT8, .mode = QNT_LAYER_GEMMLOWP};
+static const layer_variant layer_weight_zero_point = {QNT_UINT8, QNT_INT8, .weight_zero_point = 3};
 
 #endif
