@@ -84,6 +84,10 @@ quantkern = executable('quantkern', cli_sources,
   install: true,
 )
 
+if meson.can_run_host_binaries()
+  subdir('packaging/manuals')
+endif
+
 subdir('tests/guest')
 subdir('tests/unit')
 subdir('tests/fuzz')

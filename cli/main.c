@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/common/command.h"
+#include "cli/common/near_miss.h"
 #include "quantkern.h"
 #include "support/descriptors.h"
 #include "support/mapping.h"
@@ -34,13 +35,18 @@ static int refuse_isa(qnt_status status) {
 }
 
 static int run_command(int argc, char **argv) {
+    near_miss miss = {.word = argv[0], .length = strlen(argv[0])};
     for (size_t i = 0; commands[i]; i++) {
         if (strcmp(argv[0], commands[i]->name) == 0) {
             const qnt_status status = qnt_set_isa(NULL);
             return status == QNT_OK ? commands[i]->run(argc, argv) : refuse_isa(status);
         }
+        near_miss_consider(&miss, commands[i]->name, strlen(commands[i]->name));
     }
-    return cli_error("unknown command '%s'; see 'quantkern --help'", argv[0]);
+    near_miss_consider(&miss, "--version", strlen("--version"));
+    near_miss_consider(&miss, "--help", strlen("--help"));
+    return cli_error("unknown command '%s'%s", argv[0],
+                     miss.advice[0] ? miss.advice : "; see 'quantkern --help'");
 }
 
 static int run(int argc, char **argv) {

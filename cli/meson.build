@@ -1,6 +1,6 @@
 cli_sources = files(
   'main.c',
-  'common/command.c', 'common/options.c', 'common/table.c', 'common/values.c',
+  'common/command.c', 'common/help.c', 'common/near_miss.c', 'common/options.c', 'common/table.c', 'common/values.c',
   'inspect/cpu.c', 'inspect/list.c',
   'verify/exhaustive.c', 'verify/kernels.c', 'verify/outcome.c', 'verify/vectors.c', 'verify/verify.c',
   'quantize/dequantize.c', 'quantize/parsers.c', 'quantize/quantize.c',

@@ -1,80 +1,48 @@
 #include "cli/common/options.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
+#include "cli/common/help.h"
+#include "cli/common/near_miss.h"
 
 typedef struct option_scan {
     const cli_option *tables[2];
     char **next, **end;
 } option_scan;
 
-static void print_wrapped(const char *text, int column) {
-    while (*text) {
-        const int word = (int)strcspn(text, " ");
-        if (column > HELP_COLUMN && column + 1 + word > HELP_WIDTH)
-            column = printf("\n%*s", HELP_COLUMN, "") - 1;
-        column += printf(" %.*s", word, text);
-        text += word + (text[word] == ' ');
+/* Each spelling that is not the word is offered to `miss`. */
+static const cli_option *find_option(const option_scan *scan, near_miss *miss) {
+    for (size_t i = 0; i < 2; i++) {
+        for (const cli_option *option = scan->tables[i]; option && option->name; option++) {
+            for (const char *name = option->name; *name; name += strspn(name, ", ")) {
+                const size_t length = strcspn(name, ", ");
+                if (length == miss->length && memcmp(name, miss->word, length) == 0)
+                    return option;
+                near_miss_consider(miss, name, length);
+                name += length;
+            }
+        }
     }
-    putchar('\n');
-}
-
-static void print_options(const cli_option *options) {
-    for (const cli_option *option = options; option && option->name; option++) {
-        int column = printf("  %s %s", option->name, option->value ? option->value : "");
-        if (column < HELP_COLUMN)
-            column += printf("%*s", HELP_COLUMN - column, "");
-        print_wrapped(option->help, column);
-    }
-}
-
-static void print_help(const cli_command *command, const option_scan *scan) {
-    printf("Usage: quantkern %s %s\n\n%s\n", command->name, command->synopsis, command->summary);
-    if (command->details)
-        printf("\n%s\n", command->details);
-    puts("\nOptions:");
-    print_options(scan->tables[0]);
-    print_options(scan->tables[1]);
-    puts("\nExample:");
-    for (const char *line = command->example; *line;) {
-        const int length = (int)strcspn(line, "\n");
-        printf("  %.*s\n", length, line);
-        line += length + (line[length] == '\n');
-    }
-}
-
-static bool has_spelling(const cli_option *option, const char *word, size_t length) {
-    for (const char *name = option->name; *name; name += strspn(name, ", ")) {
-        const size_t name_length = strcspn(name, ", ");
-        if (name_length == length && memcmp(name, word, length) == 0)
-            return true;
-        name += name_length;
-    }
-    return false;
-}
-
-static const cli_option *find_option(const option_scan *scan, const char *word, size_t length) {
-    for (size_t i = 0; i < 2; i++)
-        for (const cli_option *option = scan->tables[i]; option && option->name; option++)
-            if (has_spelling(option, word, length))
-                return option;
     return NULL;
+}
+
+static bool names_option(const option_scan *scan, const char *word) {
+    return find_option(scan, &(near_miss){.word = word, .length = strlen(word)}) != NULL;
 }
 
 static bool take_option(option_scan *scan, const char *word, failure *why) {
     const size_t length = strcspn(word, "=");
-    const cli_option *option = find_option(scan, word, length);
+    near_miss miss = {.word = word, .length = length};
+    const cli_option *option = find_option(scan, &miss);
     if (!option)
-        return failed(why, "unknown option '%.*s'", (int)length, word);
+        return failed(why, "unknown option '%.*s'%s", (int)length, word, miss.advice);
     const char *value = word[length] ? word + length + 1 : NULL;
     if (!option->value && value)
         return failed(why, "%.*s takes no value", (int)length, word);
     if (option->value && !value) {
         /* In `-o --json` the value was forgotten; a file of that name can be given as `-o=--json`. */
-        if (scan->next == scan->end || find_option(scan, *scan->next, strlen(*scan->next)))
+        if (scan->next == scan->end || names_option(scan, *scan->next))
             return failed(why, "%s needs a value (%s)", word, option->value);
         value = *scan->next++;
     }
@@ -120,8 +88,10 @@ bool cli_parse(const cli_command *command, const cli_option *options, int argc, 
     option_scan scan = {{options, shared}, argv + 1, argv + argc};
     failure why;
     const bool ok = scan_words(&scan, arguments, &why) && check_operands(command, arguments, &why);
-    if (help)
-        print_help(command, &scan);
+    if (help && arguments->json)
+        arguments->exit_status = cli_print_json(help_json(command, options, shared));
+    else if (help)
+        help_print(command, options, shared);
     else if (!ok)
         arguments->exit_status = cli_usage_error(command, "%s", why.message);
     return ok && !help;

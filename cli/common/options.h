@@ -6,7 +6,8 @@
 #include "cli/common/command.h"
 #include "quantkern/tensor.h"
 
-/* Stores what `text` means in *target. A failure says what was expected; the option and text are added. */
+/* Stores what `text` means in *target. A failure says what was expected; the option and text are added.
+ * Shell completion offers the words that follow "one of:", in the failure for "" or in the option's help. */
 typedef bool cli_parser(const char *text, void *target, failure *why);
 
 /* A table ends with {0}. An option given twice is parsed twice. To tell whether one was given at all, start

@@ -32,7 +32,7 @@ static int run(int argc, char **argv) {
 
 const cli_command cpu_command = {
     .name = "cpu",
-    .summary = "show the tier in use, and those that this CPU supports",
+    .summary = "Show the tier in use, and those that this CPU supports",
     .synopsis = "[--json]",
     .details = "QUANTKERN_ISA=TIER picks another supported tier. The emulated ones are only for verify.",
     .example = "quantkern cpu\nQUANTKERN_ISA=sse4 quantkern cpu --json",

@@ -64,7 +64,7 @@ static int run(int argc, char **argv) {
 
 const cli_command list_command = {
     .name = "list",
-    .summary = "show every kernel, and the code that each tier runs for it",
+    .summary = "Show every kernel, and the code that each tier runs for it",
     .synopsis = "[OPTION...]",
     .example = "quantkern list --filter gemm",
     .run = run,

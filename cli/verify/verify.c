@@ -61,7 +61,7 @@ static int run(int argc, char **argv) {
 
 const cli_command verify_command = {
     .name = "verify",
-    .summary = "check that every tier gives the same bits",
+    .summary = "Check that every tier gives the same bits",
     .synopsis = "[OPTION...]",
     .details = "Each kernel of each tier is compared with scalar on awkward and random inputs between guard\n"
                "pages, and with its golden digest. Tiers that this CPU lacks run through SIMDe.",

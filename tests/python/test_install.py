@@ -59,6 +59,15 @@ def test_only_calibration_touches_the_heap(run, prefix, libdir, tmp_path, name, 
     assert run(tmp_path / "program", status=status) == (EXAMPLE_OUTPUT[name] if status == 0 else "")
 
 
+def test_the_manuals_are_installed(prefix):
+    for path in [
+        "man/man1/quantkern.1",
+        "bash-completion/completions/quantkern",
+        "zsh/site-functions/_quantkern",
+    ]:
+        assert "calibrate" in (prefix / "share" / path).read_text()
+
+
 @on_x86
 def test_self_test_notices_changed_float_controls(run, prefix, tmp_path):
     program = build_with_pkg_config(run, prefix, "tests/consumers/self_test.c", tmp_path / "program", "-lm")
