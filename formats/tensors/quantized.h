@@ -1,5 +1,5 @@
 /* How a quantized tensor is stored in a .safetensors file: as up to four tensors, and a record in the
- * metadata. docs/quantized-format.md describes it for other readers. */
+ * metadata. docs/stored-files.md describes it for other readers. */
 #ifndef QNT_FORMATS_TENSORS_QUANTIZED_H
 #define QNT_FORMATS_TENSORS_QUANTIZED_H
 

@@ -1,4 +1,4 @@
-/* The saved form of observers, which docs/calibration.md lays out. */
+/* The saved form of observers, which docs/stored-files.md lays out. */
 #ifndef QNT_QUANT_CALIBRATE_STATE_H
 #define QNT_QUANT_CALIBRATE_STATE_H
 

@@ -70,7 +70,7 @@ def write_model(
     for layer in reversed(range(layers)):
         each = layer_shapes(architecture, width, hidden, experts)
         shapes |= {f"blk.{layer}.{name}": shape for name, shape in each.items()}
-    # In integers, since digests are kept: NumPy's other distributions may change, and its powers follow the CPU.
+    # In integers, since digests are kept: NumPy's distributions may change, and its powers follow the CPU.
     random = np.random.default_rng(layers)
     tensors = {
         f"{name}.weight": (np.subtract(*random.integers(1000, size=(2, *shape))) ** 3).astype(np.float32)
