@@ -67,6 +67,11 @@ QNT_INLINE vmask shortcut_refuses(vf32 scale) {
                     vf32_less(vf32_set(QNT_SHORTCUT_GREATEST_SCALE), scale));
 }
 
+QNT_INLINE bool shortcut_takes(float scale) {
+    const uint32_t least = qnt_f32_bits(QNT_SHORTCUT_LEAST_SCALE);
+    return qnt_f32_bits(scale) - least <= qnt_f32_bits(QNT_SHORTCUT_GREATEST_SCALE) - least;
+}
+
 #if V_HAS_FMA
 
 QNT_INLINE split_reciprocal shortcut_prepare(vf32 scale) {

@@ -20,11 +20,20 @@ QNT_INLINE vint quantize_vector(vf32 x, affine_params params, qnt_code_rule rule
 }
 
 QNT_INLINE void quantize_general(const void *x, void *q, qnt_tile tile, qnt_layout layout, qnt_type real,
-                                 qnt_type code) {
-    V_FOR_EACH_IN_TILE(&tile, layout, false, i, count, params, {
-        const vf32 values = vf32_load_real(x, i, real, count);
-        vi32_store_code(q, i, code, count, quantize_vector(values, params, tile.rule, code));
-    })
+                                 qnt_type code){
+    V_FOR_EACH_IN_TILE(&tile, layout, false, i, count, params,
+                       {
+                           const vf32 values = vf32_load_real(x, i, real, count);
+                           vi32_store_code(q, i, code, count,
+                                           quantize_vector(values, params, tile.rule, code));
+                       })}
+
+/* The columns [begin, end) of one row of one-byte codes, by a kernel that is made of the loop above. */
+QNT_NOINLINE void quantize_part_by(qnt_tile_fn *general, const void *x, uint8_t *q, const qnt_tile *tile,
+                                   qnt_layout layout, qnt_type real, size_t row, size_t begin, size_t end) {
+    const qnt_tile part = qnt_tile_part(tile, layout, row, begin, end);
+    const size_t i = row * tile->columns + begin;
+    general(qnt_source_at(x, i, real), q + i, &part);
 }
 
 #endif

@@ -1,177 +1,121 @@
-/* Runs the fast loop wherever it applies, and the general one on what is left. */
-#include "kernels/quantize/fast.h"
-#include "kernels/quantize/general.h"
+/* Each loop is compiled once, and the kernels choose among them. One loop for each real type and layout takes
+ * any codes; the others leave out steps for the cases whose speed matters most. */
+#include "kernels/quantize/columns.h"
 #include "kernels/quantize/kernels.h"
+#include "kernels/quantize/rows.h"
 
-QNT_INLINE void quantize_part_general(const void *x, void *q, const qnt_tile *tile, size_t row, size_t begin,
-                                      size_t end, qnt_quantize_plan plan) {
-    const qnt_tile part = qnt_tile_part(tile, plan.layout, row, begin, end);
-    const size_t i = row * tile->columns + begin;
-    plan.general(qnt_source_at(x, i, plan.real), qnt_target_at(q, i, plan.code), &part);
+/* The loops for one pair of types. */
+typedef struct quantize_loops {
+    qnt_type real, code;
+    qnt_tile_fn *general, *from_memory;
+    quantize_rows_fn *any, *whole, *centred;
+} quantize_loops;
+
+QNT_INLINE qnt_quantize_plan quantize_plan_for(qnt_type real, qnt_layout layout, qnt_quantize_codes codes) {
+    /* With every option, 16-bit reals leave too few registers for a pipeline. */
+    return (qnt_quantize_plan){real, layout, codes,
+                               .any_ties = codes == QNT_ANY_CODES && layout == QNT_BY_ROW,
+                               .pipelined = real == QNT_FLOAT32 || codes != QNT_ANY_CODES};
 }
 
-QNT_INLINE quantize_constants quantize_limits(qnt_code_rule rule) {
-    return (quantize_constants){.qmin = vi8_set((int8_t)rule.qmin), .qmax = vi8_set((int8_t)rule.qmax)};
+QNT_NOINLINE size_t quantize_unadjusted(const void *x, uint8_t *q, const qnt_tile *tile) {
+    return quantize_rows(x, q, tile, quantize_plan_for(QNT_FLOAT32, QNT_BY_ROW, QNT_UNADJUSTED_INT8));
 }
 
-QNT_INLINE void quantize_row(const void *x, void *q, const qnt_tile *tile, size_t row,
-                             const quantize_constants *constants, qnt_quantize_plan plan) {
-    const size_t n = tile->columns;
-    const void *in = qnt_source_at(x, row * n, plan.real);
-    uint8_t *out = qnt_target_at(q, row * n, plan.code);
-    for (size_t begin = 0, end = 0; begin < n; begin = end) {
-        /* The last group steps back over finished codes, so that there is no tail. */
-        begin = qnt_min_size(begin, n - QNT_GROUP);
-        end = begin + qnt_min_size(QNT_CHECKED_BLOCK, (n - begin) / QNT_GROUP * QNT_GROUP);
-        if (!quantize_block(in, out, begin, end, constants, plan)) {
-            end = qnt_min_size(begin + (size_t)QNT_AFTER_NAN * QNT_CHECKED_BLOCK, n);
-            quantize_part_general(x, q, tile, row, begin, end, plan);
-        }
+QNT_NOINLINE size_t quantize_by_reciprocal(const void *x, uint8_t *q, const qnt_tile *tile) {
+    qnt_quantize_plan plan = quantize_plan_for(QNT_FLOAT32, QNT_BY_ROW, QNT_WHOLE_INT8);
+    plan.only_reciprocal = true;
+    return quantize_rows(x, q, tile, plan);
+}
+
+QNT_INLINE bool quantize_is_whole(qnt_code_rule rule) { return rule.qmax - rule.qmin == UINT8_MAX; }
+
+QNT_INLINE bool quantize_is_centred(const qnt_tile *tile, size_t groups) {
+    size_t group = 0;
+    while (tile->zero_points && group < groups && tile->zero_points[group] == 0)
+        group++;
+    return !tile->zero_points || group == groups;
+}
+
+QNT_INLINE quantize_rows_fn *quantize_choose(const qnt_tile *tile, quantize_loops loops) {
+    const bool int8 = loops.code == QNT_INT8, commonest = int8 && loops.real == QNT_FLOAT32;
+    if (tile->rule.ties_away)
+        return loops.any;
+    if (!quantize_is_whole(tile->rule))
+        return int8 && quantize_is_centred(tile, tile->rows) ? loops.centred : loops.any;
+    if (commonest && tile->rule.reciprocal)
+        return quantize_by_reciprocal;
+    return commonest && quantize_is_centred(tile, tile->rows) ? quantize_unadjusted : loops.whole;
+}
+
+QNT_INLINE void quantize_by_row(const void *x, void *q, const qnt_tile *tile, quantize_loops loops) {
+    if (tile->columns < QNT_GROUP || tile->rows == 0) {
+        loops.general(x, q, tile);
+    } else if (tile->beyond_cache) {
+        loops.from_memory(x, q, tile);
+    } else {
+        quantize_rows_fn *fast = quantize_choose(tile, loops);
+        const size_t done = tile->columns <= QNT_CHECKED_BLOCK ? fast(x, q, tile) : 0;
+        if (done < tile->rows)
+            quantize_in_blocks(x, q, tile, done, fast, loops.general, loops.real);
     }
 }
 
-QNT_INLINE void quantize_row_from_memory(const void *x, void *q, const qnt_tile *tile, size_t row,
-                                         const quantize_constants *constants, qnt_quantize_plan plan) {
-    const size_t n = tile->columns;
-    const void *in = qnt_source_at(x, row * n, plan.real);
-    uint8_t *out = qnt_target_at(q, row * n, plan.code);
-    const bool bypass = qnt_rows_can_stream(out, n);
-    const size_t head = bypass ? (0 - (uintptr_t)out) % QNT_CACHE_LINE : 0, tail = n - (n - head) % QNT_GROUP,
-                 blocks = qnt_divide_up(tail - head, QNT_STREAM_BLOCK);
-    if (head > 0)
-        quantize_part_general(x, q, tile, row, 0, head, plan);
-    for (size_t turn = 0, general_until = 0; turn < blocks; turn++) {
-        const size_t begin = head + qnt_piece_in_turn(turn, blocks, true) * QNT_STREAM_BLOCK,
-                     end = qnt_min_size(begin + QNT_STREAM_BLOCK, tail);
-        if (turn >= general_until) {
-            if (quantize_block_from_memory(in, out, begin, end, constants, plan, QNT_STREAM_AHEAD, bypass))
-                continue;
-            general_until = turn + (size_t)QNT_AFTER_NAN * QNT_CHECKED_BLOCK / QNT_STREAM_BLOCK;
-        }
-        quantize_part_general(x, q, tile, row, begin, end, plan);
+/* Narrowing truncates, so the general loops for int8 serve uint8 too. */
+#define QNT_DEFINE_QUANTIZE_8_BIT(name, real)                                                         \
+    QNT_NOINLINE void quantize_general_rows_##name(const void *x, void *q, const qnt_tile *tile) {    \
+        quantize_general(x, q, *tile, QNT_BY_ROW, real, QNT_INT8);                                    \
+    }                                                                                                 \
+    QNT_NOINLINE void quantize_general_columns_##name(const void *x, void *q, const qnt_tile *tile) { \
+        quantize_general(x, q, *tile, QNT_BY_COLUMN, real, QNT_INT8);                                 \
+    }                                                                                                 \
+    QNT_NOINLINE void quantize_from_memory_##name(const void *x, void *q, const qnt_tile *tile) {     \
+        quantize_rows_from_memory(x, q, tile, real, quantize_general_rows_##name);                    \
+    }                                                                                                 \
+    QNT_NOINLINE size_t quantize_any_rows_##name(const void *x, uint8_t *q, const qnt_tile *tile) {   \
+        return quantize_rows(x, q, tile, quantize_plan_for(real, QNT_BY_ROW, QNT_ANY_CODES));         \
+    }                                                                                                 \
+    QNT_NOINLINE size_t quantize_whole_i8_##name(const void *x, uint8_t *q, const qnt_tile *tile) {   \
+        return quantize_rows(x, q, tile, quantize_plan_for(real, QNT_BY_ROW, QNT_WHOLE_INT8));        \
+    }                                                                                                 \
+    QNT_NOINLINE size_t quantize_whole_u8_##name(const void *x, uint8_t *q, const qnt_tile *tile) {   \
+        return quantize_rows(x, q, tile, quantize_plan_for(real, QNT_BY_ROW, QNT_WHOLE_UINT8));       \
+    }                                                                                                 \
+    QNT_NOINLINE size_t quantize_centred_##name(const void *x, uint8_t *q, const qnt_tile *tile) {    \
+        return quantize_rows(x, q, tile, quantize_plan_for(real, QNT_BY_ROW, QNT_CENTRED_INT8));      \
+    }                                                                                                 \
+    QNT_NOINLINE void quantize_any_columns_##name(const void *x, void *q, const qnt_tile *tile) {     \
+        quantize_columns(x, q, tile, quantize_general_columns_##name,                                 \
+                         quantize_plan_for(real, QNT_BY_COLUMN, QNT_ANY_CODES));                      \
+    }                                                                                                 \
+    void KERNEL(quantize_##name##_i8)(const void *x, void *q, const qnt_tile *tile) {                 \
+        quantize_by_row(x, q, tile,                                                                   \
+                        (quantize_loops){real, QNT_INT8, quantize_general_rows_##name,                \
+                                         quantize_from_memory_##name, quantize_any_rows_##name,       \
+                                         quantize_whole_i8_##name, quantize_centred_##name});         \
+    }                                                                                                 \
+    void KERNEL(quantize_##name##_u8)(const void *x, void *q, const qnt_tile *tile) {                 \
+        quantize_by_row(x, q, tile,                                                                   \
+                        (quantize_loops){real, QNT_UINT8, quantize_general_rows_##name,               \
+                                         quantize_from_memory_##name, quantize_any_rows_##name,       \
+                                         quantize_whole_u8_##name, NULL});                            \
+    }                                                                                                 \
+    void KERNEL(quantize_columns_##name##_i8)(const void *x, void *q, const qnt_tile *tile) {         \
+        if ((real) != QNT_FLOAT32 || tile->beyond_cache || !quantize_is_centred(tile, tile->columns)) \
+            quantize_any_columns_##name(x, q, tile);                                                  \
+        else if (quantize_is_whole(tile->rule))                                                       \
+            quantize_columns(x, q, tile, quantize_general_columns_##name,                             \
+                             quantize_plan_for(real, QNT_BY_COLUMN, QNT_UNADJUSTED_INT8));            \
+        else                                                                                          \
+            quantize_columns(x, q, tile, quantize_general_columns_##name,                             \
+                             quantize_plan_for(real, QNT_BY_COLUMN, QNT_CENTRED_INT8));               \
+    }                                                                                                 \
+    void KERNEL(quantize_columns_##name##_u8)(const void *x, void *q, const qnt_tile *tile) {         \
+        quantize_any_columns_##name(x, q, tile);                                                      \
     }
-    if (tail < n)
-        quantize_part_general(x, q, tile, row, tail, n, plan);
-}
-
-QNT_INLINE void quantize_rows(const void *x, void *q, const qnt_tile *tile, qnt_quantize_plan plan) {
-    quantize_prepared prepared;
-    quantize_constants constants = quantize_limits(tile->rule);
-    for (size_t first = 0; first < tile->rows; first += QNT_PREPARED) {
-        const size_t rows = qnt_min_size(QNT_PREPARED, tile->rows - first);
-        const bool fast = quantize_prepare_scales(&prepared, tile->scales + first, rows, plan.reciprocal);
-        for (size_t turn = 0; turn < rows; turn++) {
-            const size_t row = qnt_piece_in_turn(turn, rows, tile->beyond_cache);
-            constants.divisor.major = vf32_set(prepared.majors[row]);
-            constants.divisor.minor = vf32_set(prepared.minors[row]);
-            constants.zero_point = vi16_set((int16_t)qnt_tile_zero_point(tile, first + row));
-            if (fast && !tile->beyond_cache)
-                quantize_row(x, q, tile, first + row, &constants, plan);
-            else if (fast)
-                quantize_row_from_memory(x, q, tile, first + row, &constants, plan);
-            else
-                quantize_part_general(x, q, tile, first + row, 0, tile->columns, plan);
-        }
-    }
-}
-
-/* The n prepared columns of one row, from element i. False if the result cannot be trusted. */
-QNT_INLINE bool quantize_strip(const void *x, void *q, const qnt_tile *tile, size_t i, size_t n,
-                               const quantize_constants *constants, qnt_quantize_plan plan) {
-    const void *in = qnt_source_at(x, i, plan.real);
-    uint8_t *out = qnt_target_at(q, i, plan.code);
-    if (!tile->beyond_cache)
-        return quantize_block(in, out, 0, n, constants, plan);
-    const size_t ahead = qnt_max_size(tile->columns * qnt_element_size(plan.real), QNT_STREAM_AHEAD);
-    return quantize_block_from_memory(in, out, 0, n, constants, plan, ahead,
-                                      ((uintptr_t)out | n) % QNT_CACHE_LINE == 0);
-}
-
-QNT_INLINE void quantize_columns(const void *x, void *q, const qnt_tile *tile, qnt_quantize_plan plan) {
-    quantize_prepared prepared;
-    quantize_constants constants = quantize_limits(tile->rule);
-    constants.columns = &prepared;
-    for (size_t first = 0, n = 0; first < tile->columns; first += n) {
-        /* The last group steps back over finished codes, so that there is no tail. */
-        first = qnt_min_size(first, tile->columns - QNT_GROUP);
-        n = qnt_min_size(QNT_PREPARED, (tile->columns - first) / QNT_GROUP * QNT_GROUP);
-        const bool fast = quantize_prepare_scales(&prepared, tile->scales + first, n, plan.reciprocal);
-        for (size_t i = 0; plan.offset && i < n; i += 2 * V_LANES) {
-            v_store(prepared.zero_points + i,
-                    vi16_pack(column_params(tile, first + i, V_LANES).zero_point,
-                              column_params(tile, first + i + V_LANES, V_LANES).zero_point));
-        }
-        for (size_t turn = 0; turn < tile->rows; turn++) {
-            const size_t row = qnt_piece_in_turn(turn, tile->rows, tile->beyond_cache);
-            if (!fast || !quantize_strip(x, q, tile, row * tile->columns + first, n, &constants, plan))
-                quantize_part_general(x, q, tile, row, first, first + n, plan);
-        }
-    }
-}
-
-QNT_INLINE void quantize_tile(const void *x, void *q, const qnt_tile *tile, qnt_quantize_plan plan,
-                              bool offset, bool limited) {
-    plan.offset = offset;
-    plan.limited = limited;
-    if (plan.layout == QNT_BY_COLUMN)
-        quantize_columns(x, q, tile, plan);
-    else
-        quantize_rows(x, q, tile, plan);
-}
-
-QNT_INLINE bool quantize_has_offsets(const qnt_tile *tile, qnt_layout layout) {
-    const size_t groups = layout == QNT_BY_ROW ? tile->rows : tile->columns;
-    int32_t bits = 0;
-    for (size_t group = 0; tile->zero_points && group < groups; group++)
-        bits |= tile->zero_points[group];
-    return bits != 0;
-}
-
-/* Each call below sees its own constant plan, and so compiles to its own loop. Only float32, the common case,
- * gets loops that leave out the limits, and only its exact division to int8 ones without a zero point. */
-QNT_INLINE void quantize_specialised(const void *x, void *q, const qnt_tile *tile, qnt_quantize_plan plan,
-                                     bool reciprocal) {
-    const int32_t lowest = plan.code == QNT_INT8 ? INT8_MIN : 0;
-    const bool limited =
-        plan.real != QNT_FLOAT32 || tile->rule.qmin != lowest || tile->rule.qmax != lowest + UINT8_MAX;
-    const bool offset = plan.real != QNT_FLOAT32 || plan.code != QNT_INT8 || reciprocal ||
-                        quantize_has_offsets(tile, plan.layout);
-    plan.reciprocal = reciprocal;
-    if (offset && limited)
-        quantize_tile(x, q, tile, plan, true, true);
-    else if (offset)
-        quantize_tile(x, q, tile, plan, true, false);
-    else if (limited)
-        quantize_tile(x, q, tile, plan, false, true);
-    else
-        quantize_tile(x, q, tile, plan, false, false);
-}
-
-QNT_INLINE void quantize_8_bit(const void *x, void *q, const qnt_tile *tile, qnt_quantize_plan plan) {
-    const size_t fewest_rows = plan.layout == QNT_BY_COLUMN ? QNT_FEWEST_FAST_ROWS : 1;
-    if (tile->rule.ties_away || tile->columns < QNT_GROUP || tile->rows < fewest_rows)
-        plan.general(x, q, tile);
-    else if (tile->rule.reciprocal)
-        quantize_specialised(x, q, tile, plan, true);
-    else
-        quantize_specialised(x, q, tile, plan, false);
-    if (tile->beyond_cache)
-        v_stream_fence();
-}
-
-#define QNT_DEFINE_QUANTIZE_8_BIT_LAYOUT(name, by, from, to)                          \
-    QNT_NOINLINE void general_##name(const void *x, void *q, const qnt_tile *tile) {  \
-        quantize_general(x, q, *tile, by, from, to);                                  \
-    }                                                                                 \
-    void KERNEL(name)(const void *x, void *q, const qnt_tile *tile) {                 \
-        const qnt_quantize_plan plan = {                                              \
-            .real = (from), .code = (to), .layout = (by), .general = general_##name}; \
-        quantize_8_bit(x, q, tile, plan);                                             \
-    }
-#define QNT_DEFINE_QUANTIZE_8_BIT(pair, real, code)                           \
-    QNT_DEFINE_QUANTIZE_8_BIT_LAYOUT(quantize_##pair, QNT_BY_ROW, real, code) \
-    QNT_DEFINE_QUANTIZE_8_BIT_LAYOUT(quantize_columns_##pair, QNT_BY_COLUMN, real, code)
-QNT_QUANTIZE_8_BIT_PAIRS(QNT_DEFINE_QUANTIZE_8_BIT)
+QNT_DEFINE_QUANTIZE_8_BIT(f32, QNT_FLOAT32)
+QNT_DEFINE_QUANTIZE_8_BIT(f16, QNT_FLOAT16)
+QNT_DEFINE_QUANTIZE_8_BIT(bf16, QNT_BFLOAT16)
 
 #define QNT_DEFINE_QUANTIZE_WIDE(pair, real, code)                                       \
     void KERNEL(quantize_##pair)(const void *x, void *q, const qnt_tile *tile) {         \
