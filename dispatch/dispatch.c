@@ -6,6 +6,12 @@
 #define QNT_DECLARE_TABLE(tier) extern const qnt_kernels qnt_table_##tier;
 QNT_TIERS(QNT_DECLARE_TABLE)
 
+/* A build that leaves tiers out defines this as the qnt_tier_set that it has. */
+#ifndef QNT_BUILT_TIERS
+#define QNT_BUILT_TIERS UINT32_MAX
+#endif
+#define QNT_TABLE_IF_BUILT(name) (QNT_BUILT_TIERS >> QNT_TIER_##name & 1 ? &qnt_table_##name : NULL)
+
 _Atomic(const qnt_kernels *) qnt_kernels_in_use;
 
 /* Remembered because CPUID takes microseconds in a virtual machine. Racing threads store the same value. */
@@ -20,7 +26,7 @@ static qnt_tier_set supported_tiers(void) {
 }
 
 const qnt_kernels *qnt_native_kernels(qnt_tier tier) {
-#define QNT_TABLE_ROW(name) QNT_IF_NATIVE(name, [QNT_TIER_##name] = &qnt_table_##name, )
+#define QNT_TABLE_ROW(name) QNT_IF_NATIVE(name, [QNT_TIER_##name] = QNT_TABLE_IF_BUILT(name), )
     static const qnt_kernels *const tables[QNT_TIER_COUNT] = {QNT_TIERS(QNT_TABLE_ROW)};
     return supported_tiers() >> tier & 1 ? tables[tier] : NULL;
 }

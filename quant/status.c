@@ -33,7 +33,7 @@ const char *qnt_status_string(qnt_status status) {
     case QNT_ERROR_ORDER_DEPENDENT:
         return "a moving average depends on the order of its batches, so it cannot be merged";
     case QNT_ERROR_ISA_UNKNOWN: return "unknown tier: the tiers are scalar" QNT_VECTOR_TIERS(QNT_LISTED_TIER);
-    case QNT_ERROR_ISA_UNSUPPORTED: return "this CPU or operating system cannot run that tier";
+    case QNT_ERROR_ISA_UNSUPPORTED: return "this CPU, operating system or build cannot run that tier";
     case QNT_ERROR_FLOAT_MODE: return "flush-to-zero or a rounding mode other than nearest is switched on";
     case QNT_ERROR_SELF_TEST: return "a kernel gave wrong bits in this program";
     case QNT_ERROR_NOT_FINITE: return "a value or an importance weight is NaN or infinite";

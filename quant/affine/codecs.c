@@ -3,14 +3,16 @@
 #define QNT_BOTH_LAYOUTS(verb, types) \
     { [QNT_BY_ROW] = QNT_SLOT(verb##_##types), [QNT_BY_COLUMN] = QNT_SLOT(verb##_columns_##types) }
 
+#define QNT_CONVERTED(real) .to_f32 = QNT_SLOT(convert_##real##_f32), .from_f32 = QNT_SLOT(convert_f32_##real)
+#define QNT_SCANNED(real) \
+    .minmax = QNT_BOTH_LAYOUTS(minmax, real), .count_nonfinite = QNT_SLOT(count_nonfinite_##real)
+
 const qnt_real_codec *qnt_real_codec_of(qnt_type real) {
     static const qnt_real_codec codecs[QNT_REAL_TYPES] = {
-        {0, 0, QNT_BOTH_LAYOUTS(minmax, f32), QNT_SLOT(count_nonfinite_f32)},
-        {QNT_SLOT(convert_f16_f32), QNT_SLOT(convert_f32_f16), QNT_BOTH_LAYOUTS(minmax, f16),
-         QNT_SLOT(count_nonfinite_f16)},
-        {QNT_SLOT(convert_bf16_f32), QNT_SLOT(convert_f32_bf16), QNT_BOTH_LAYOUTS(minmax, bf16),
-         QNT_SLOT(count_nonfinite_bf16)},
-        {QNT_SLOT(convert_f64_f32), QNT_SLOT(convert_f32_f64), {0}, 0},
+        {QNT_SCANNED(f32)},
+        {QNT_CONVERTED(f16), QNT_SCANNED(f16)},
+        {QNT_CONVERTED(bf16), QNT_SCANNED(bf16)},
+        {QNT_CONVERTED(f64)},
     };
     return &codecs[qnt_real_index(real)];
 }

@@ -93,6 +93,13 @@ static void probe_quantize(probe_data *data) {
     probe_quantize_to(data, (qnt_encoding){.type = QNT_INT32});
 }
 
+static void probe_quantize_f32_i8(probe_data *data) {
+    probe_note(data,
+               qnt_quantize_f32_i8(data->reals, (int8_t *)data->out_bytes, PROBE_LENGTH, QNT_PROBE_SCALE, 3));
+    probe_note(data, qnt_quantize_f32_i8(data->hostile, (int8_t *)data->out_bytes, PROBE_LENGTH,
+                                         QNT_PROBE_SCALE, 0));
+}
+
 static void probe_dequantize(probe_data *data) {
     probe_note(data, qnt_dequantize_u8_f32(data->bytes, data->out_reals, PROBE_LENGTH, QNT_PROBE_SCALE, 131));
 }
@@ -245,21 +252,21 @@ typedef struct probe_row {
     uint32_t checksum;
 } probe_row;
 
-/* A row for each family. `scripts/amalgamate --only` keeps those of the families that it is given. */
+/* At least a row for each family. `scripts/amalgamate --only` keeps those whose kernels it has. */
 static const probe_row probe_rows[] = {
-    {probe_convert, 0x90247D82},   {probe_minmax, 0x33590C5C},     {probe_params, 0xBA2D3627},
-    {probe_quantize, 0xFF381699},  {probe_dequantize, 0x6E1E8ABC}, {probe_fake_quantize, 0x0F4093C8},
-    {probe_summary, 0xA3210171},   {probe_histogram, 0xFFF49535},  {probe_select, 0xE804C356},
-    {probe_range, 0x5A31C979},     {probe_requantize, 0x7282DF78}, {probe_gemm, 0x629802CD},
-    {probe_depthwise, 0x4A7839DD}, {probe_bitstream, 0x96BB1645},  {probe_pack, 0xEC3763EA},
-    {probe_minifloat, 0x032039AE}, {probe_blocks, 0xE74DA3F4},     {probe_ggml, 0x7B71D14E},
-    {probe_linear, 0xC20E3CBD},
+    {probe_convert, 0x90247D82},   {probe_minmax, 0x33590C5C},          {probe_params, 0xBA2D3627},
+    {probe_quantize, 0xFF381699},  {probe_dequantize, 0x6E1E8ABC},      {probe_fake_quantize, 0x0F4093C8},
+    {probe_summary, 0xA3210171},   {probe_histogram, 0xFFF49535},       {probe_select, 0xE804C356},
+    {probe_range, 0x5A31C979},     {probe_requantize, 0x7282DF78},      {probe_gemm, 0x629802CD},
+    {probe_depthwise, 0x4A7839DD}, {probe_bitstream, 0x96BB1645},       {probe_pack, 0xEC3763EA},
+    {probe_minifloat, 0x032039AE}, {probe_blocks, 0xE74DA3F4},          {probe_ggml, 0x7B71D14E},
+    {probe_linear, 0xC20E3CBD},    {probe_quantize_f32_i8, 0x01901862}, {NULL, 0},
 };
 
 qnt_status qnt_run_probes(void) {
     probe_data data = {0};
     probe_fill(&data);
-    for (size_t row = 0; row < sizeof probe_rows / sizeof probe_rows[0]; row++) {
+    for (size_t row = 0; probe_rows[row].run; row++) {
         data.checksum = 2166136261;
         probe_rows[row].run(&data);
         QNT_REQUIRE(!data.out_of_memory, QNT_ERROR_MEMORY);

@@ -3,10 +3,12 @@
 import functools
 import re
 
-from . import ROOT, read
+from . import ROOT, read, without_comments
 from .includes import INCLUDE, resolve
 
 PROBES = "quant/self_test/probes.c"
+PROBE_ROW = re.compile(r"\{(probe_\w+), \w+\},\s*")
+SELF_TEST = "qnt_self_test"
 DEFINITION = re.compile(r"^(?!static|extern|typedef|QNT_)\w[^=;\n]*?\b(qnt_\w+)(?:\(|\[| =|;)", re.MULTILINE)
 NAME = re.compile(r"\bqnt_\w+")
 
@@ -24,7 +26,7 @@ def defined_in(paths: list[str]) -> dict[str, str]:
 @functools.cache
 def names_used(path: str) -> set[str]:
     """Of a header, only the indented lines count: those are its inline code, and the rest declares."""
-    text = re.sub(r"/\*(?s:.*?)\*/", "", read(path))
+    text = without_comments(read(path))
     code = text if path.endswith(".c") else "".join(re.findall(r"^[ #].*\n", text, re.MULTILINE))
     return set(NAME.findall(code)).union(*(names_used(resolve(name, path)) for name in INCLUDE.findall(text)))
 
@@ -41,7 +43,11 @@ def paths_for(functions: set[str]) -> list[str]:
     return sorted(chosen)
 
 
-def with_probes_of(families: list[str], text: str) -> str:
-    """Drops the other families' rows. A compiler leaves out an unused inline function even at -O0."""
-    text = re.sub(r"\{probe_(\w+), \w+\},\s*", lambda row: row[0] if row[1] in families else "", text)
+def probe_names() -> list[str]:
+    return PROBE_ROW.findall(read(PROBES))
+
+
+def with_probes(probes: set[str], text: str) -> str:
+    """Drops the other rows. A compiler leaves out an unused inline function even at -O0."""
+    text = PROBE_ROW.sub(lambda row: row[0] if row[1] in probes else "", text)
     return re.sub(r"^static (?=\w+ \**probe_\w+\()", "static inline ", text, flags=re.MULTILINE)

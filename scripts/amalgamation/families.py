@@ -2,7 +2,7 @@
 
 import re
 
-from . import read
+from . import api, read
 
 NAMES: list[str] = re.findall(r'#include "kernels/(\w+)/kernels.h"', read("dispatch/kernel_list.h"))
 
@@ -47,5 +47,10 @@ def with_needs(wanted: set[str]) -> set[str]:
     return wanted if more == wanted else with_needs(more)
 
 
-def function_globs(families: list[str]) -> list[str]:
+def function_globs(families: set[str]) -> list[str]:
     return " ".join([ALWAYS, *(row(family)[0] for family in families)]).split()
+
+
+def needs_of(function: str) -> set[str]:
+    """The families that come with those that offer the function."""
+    return with_needs({name for name in NAMES if function in api.matching(row(name)[0].split())})

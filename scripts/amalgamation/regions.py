@@ -5,8 +5,10 @@ import re
 from lib.tiers import TIERS, Tier
 
 from . import ROOT, conditions
+from .choice import Choice
 from .families import NAMES, rows_macro
 from .includes import Expander
+from .kernels import KERNELS
 from .suffixes import add_suffix
 
 # A compiler's intrinsics must be declared outside the regions that have a target.
@@ -33,7 +35,7 @@ def gcc_arm_target(march: str) -> str:
 
 def targeted(tier: Tier, body: str) -> str:
     features = [flag[2:] for flag in tier.flags if flag.startswith("-m")]
-    if not features or not body:
+    if not features:
         return body
     for_gcc = f'#pragma GCC target("{",".join(features)}")'
     if tier.arch == "arm":  # the last -march counts
@@ -55,12 +57,24 @@ def targeted(tier: Tier, body: str) -> str:
 """
 
 
-def region(expander: Expander, tier: Tier, families: list[str]) -> str:
+def unwanted(families: list[str], kernels: set[str]) -> str:
+    """A family's file defines all its kernels. If declared static first, the unused ones are dropped."""
+    return "".join(
+        f"static {kernel.type} KERNEL({name});\n"
+        for name, kernel in KERNELS.items()
+        if kernel.family in families and name not in kernels
+    )
+
+
+def region(expander: Expander, tier: Tier, kernels: set[str]) -> str:
+    families = [name for name in NAMES if any(KERNELS[kernel].family == name for kernel in kernels)]
     paths = [f"kernels/{family}/{stem}.c" for family in families for stem in tier.stems]
     seen: set[str] = set()
     body = "".join(expander.expand(path, facts_of(tier), seen) for path in paths if (ROOT / path).exists())
     intrinsics = "".join(sorted(set(INTRINSICS.findall(body))))
-    body = targeted(tier, add_suffix(INTRINSICS.sub("", body), f"_{tier.name}"))
+    if body:
+        body = add_suffix(INTRINSICS.sub("", body), f"_{tier.name}")
+        body = targeted(tier, unwanted(families, kernels) + body)
     # The chosen kernels are defined by now, and gcc objects to declaring them again under other options.
     absent = "".join(f"{rows_macro(name)}(QNT_DECLARE)\n" for name in NAMES if name not in families)
     table = expander.expand("dispatch/table.c").replace("QNT_KERNELS(QNT_DECLARE)\n", absent)
@@ -70,5 +84,5 @@ def region(expander: Expander, tier: Tier, families: list[str]) -> str:
     return body if tier.arch == "any" else f"\n#ifdef QNT_ARCH_{tier.arch.upper()}{body}#endif\n"
 
 
-def all_regions(expander: Expander, families: list[str]) -> str:
-    return "".join(region(expander, tier, families) for tier in TIERS.values())
+def all_regions(expander: Expander, choice: Choice) -> str:
+    return "".join(region(expander, TIERS[name], choice.kernels) for name in choice.tiers)

@@ -2,6 +2,8 @@
 
 import re
 
+from . import COMMENT, without_comments
+
 # A name may be pasted together in a macro, as in general_##type.
 DEFINITIONS = [
     r"(?:QNT_INLINE|QNT_NOINLINE|^static)\s[^(;={\[]*?([\w#]+)\s*[(\[=;]",
@@ -10,13 +12,12 @@ DEFINITIONS = [
     r"^\} (\w+);",
 ]
 ENUM = re.compile(r"^(?:typedef )?enum[\w ]*\{([^}]*)\} ?(\w*)", re.MULTILINE)
-COMMENT = r"/\*(?s:.*?)\*/"
 # What keeps its name: comments, strings, exported kernels and members. Then any other word.
 TOKEN = re.compile(rf'{COMMENT}|"(?:\\.|[^"\\\n])*"|\bKERNEL\([^)]*\)|(?:\.|->)\w+|(\w[\w#]*)')
 
 
 def defined_names(text: str) -> set[str]:
-    code = re.sub(COMMENT, "", text)
+    code = without_comments(text)
     names = {name for pattern in DEFINITIONS for name in re.findall(pattern, code, re.MULTILINE)}
     for constants, name in ENUM.findall(code):
         names.update([name], re.findall(r"(?:^|,)\s*(\w+)", constants))

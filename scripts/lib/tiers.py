@@ -13,6 +13,7 @@ TARGETS = {"x86": "x86_64-linux-gnu", "arm": "aarch64-linux-gnu"}
 @dataclass(frozen=True)
 class Tier:
     name: str
+    parent: str
     arch: str
     vocabulary: str
     flags: list[str]  # with those that it inherits
@@ -27,7 +28,7 @@ def read_table() -> dict[str, Tier]:
     tiers: dict[str, Tier] = {}
     for name, parent, arch, vocabulary, flags in ROW.findall(SOURCE):
         inherited = [] if parent == "scalar" else tiers[parent].flags
-        tiers[name] = Tier(name, arch, vocabulary, inherited + flags.split())
+        tiers[name] = Tier(name, parent, arch, vocabulary, inherited + flags.split())
     return tiers
 
 

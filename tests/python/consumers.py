@@ -2,6 +2,7 @@
 
 EXAMPLE_OUTPUT = {
     "quantize.c": "scale 0.5: -2 0 2\nscale 0.0079: -127 32 95\nscale 0.3150: 32 64 -127\n",
+    "drop_in.c": "-2 0 2 127\n",
     "calibrate.c": "codes cover +-2.000\n",
     "layer.c": "0 2 4 6 -> 0 0 3 7\n",
     "linear.c": "y[0][0] is 0.21, and 0.23 with float weights\n"

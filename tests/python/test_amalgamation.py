@@ -3,9 +3,12 @@
 import ast
 import json
 import re
+import shlex
+import shutil
 from fnmatch import filter as matching
 
 import pytest
+from amalgamation import api, assemble, choice, families
 from consumers import EXAMPLE_OUTPUT, WARNINGS, defined_symbols, digest_program
 from harness import on_x86, passes
 
@@ -102,8 +105,13 @@ def test_inexact_arithmetic_stops_the_build(run, amalgamate, tmp_path, compiler,
     assert "quantkern needs exact arithmetic" in output
 
 
+def listed(folder, title):
+    names = re.search(rf"{title}: (.*(?:\n \*   .*)*)", (folder / "quantkern.h").read_text())
+    return re.findall(r"\w+", names[1]) if names else []
+
+
 def named_families(folder):
-    return set(re.search(r"Families: (.*)", (folder / "quantkern.h").read_text())[1].split(", "))
+    return set(listed(folder, "Families"))
 
 
 def declared_functions(folder):
@@ -223,6 +231,97 @@ def test_only_takes_no_more_than_it_needs(run, amalgamate):
     assert not matching(defined_symbols(run, folder / "program"), "qnt_dequantize_*_scalar")
 
 
+def build_drop_in(run, folder, *flags):
+    run("gcc", *flags, *WARNINGS, "-c", "quantkern.c", cwd=folder)
+    for source, program in [("examples/drop_in.c", "example"), ("tests/consumers/self_test.c", "self_test")]:
+        run("gcc", f"-I{folder}", source, folder / "quantkern.o", "-lm", "-o", folder / program)
+    assert run(folder / "example") == EXAMPLE_OUTPUT["drop_in.c"]
+
+
+@slow
+@on_x86
+def test_one_function_is_small_and_has_every_tier(run, quantkern, amalgamate):
+    folder = amalgamate("--only", "qnt_quantize_f32_i8")
+    build_drop_in(run, folder, "-O2")
+    assert run(folder / "self_test").startswith(json.loads(quantkern("cpu", "--json").stdout)["isa"] + ": ")
+    assert set(re.findall(r"qnt_(\w+)_avx2\n", run("nm", folder / "quantkern.o"))) == {
+        "table",
+        "quantize_f32_i8",
+    }
+    assert int(run("size", folder / "quantkern.o").splitlines()[1].split()[0]) < 100_000
+
+
+@on_x86
+def test_tiers_that_are_left_out_are_refused(run, amalgamate):
+    folder = amalgamate("--only", "qnt_quantize_f32_i8", "--tiers", "sse4,neondot")
+    assert listed(folder, "Tiers") == ["scalar", "sse4", "neon", "neondot"]
+    build_drop_in(run, folder)
+    assert run(folder / "self_test").startswith("sse4: ")
+    assert "cannot run that tier" in run(folder / "example", env={"QUANTKERN_ISA": "avx2"}, status=1)
+
+
+def test_a_tier_brings_only_those_whose_kernels_it_runs():
+    assert choice.choose(set(), {"avx512vnni"}).tiers == ["scalar", "avx512", "avx512vnni"]
+
+
+def test_a_function_comes_with_the_others_of_its_handle():
+    chosen = choice.choose({"qnt_gemm_u8_i32"}, set())
+    assert {"qnt_weights_pack_i8", "qnt_weights_size", "qnt_weights_free"} <= chosen.functions
+    assert "qnt_layer_create" not in chosen.functions
+    assert "quantize_f32_q4_K" not in chosen.kernels
+
+
+def test_a_family_beside_a_function_of_every_type_takes_every_type():
+    assert "unpack_i4" not in choice.choose({"dequantize", "qnt_quantize_f32_i8"}, set()).kernels
+    assert "unpack_i4" in choice.choose({"dequantize", "qnt_quantize"}, set()).kernels
+
+
+def lone_object(run, folder, functions):
+    """Holds a whole build for these functions, and shows only them."""
+    name = min(functions)
+    for file, text in assemble.assemble(choice.choose({name}, {"scalar"}), "").items():
+        (folder / file).write_text(text)
+    (folder / "main.c").write_text("int qnt_self_test(void); int main(void) { return qnt_self_test(); }")
+    run("cc", *WARNINGS, "-c", "quantkern.c", cwd=folder)
+    run("cc", "main.c", "quantkern.o", "-lm", cwd=folder)
+    run(folder / "a.out")
+    run("objcopy", *(f"-G{function}" for function in functions), "quantkern.o", f"{name}.o", cwd=folder)
+    assert defined_symbols(run, folder / f"{name}.o") == functions
+    return folder / f"{name}.o"
+
+
+def test_every_kernel_is_traced_to_a_function(quantkern):
+    listed_kernels = {kernel["name"] for kernel in json.loads(quantkern("list", "--json").stdout)["kernels"]}
+    assert set().union(*map(choice.kernels_for, api.FUNCTIONS)) == listed_kernels
+
+
+@release
+def test_each_function_stands_alone(run, build, tmp_path):
+    """The unit tests, with each function replaced by a build of it alone. A missing kernel crashes them."""
+    functions = set(api.FUNCTIONS) - api.matching(families.ALWAYS.split())
+    groups = {frozenset(api.with_handles({name})) for name in functions}
+    objects = [lone_object(run, tmp_path, group) for group in groups]
+    targets = r"tests/unit/(?:affine|calibrate|layers|lowbit|mnn|range)_\w+(?=: c\w*_LINKER)"
+    programs = re.findall(targets, run("ninja", "-C", build, "-t", "targets", "all"))
+    assert len(programs) > 10
+    for program in programs:
+        linker, *words = shlex.split(run("ninja", "-C", build, "-t", "commands", "-s", program))
+        words[words.index("-o") + 1] = tmp_path / "unit"
+        run(linker, *objects, "-Wl,--allow-multiple-definition", *words, cwd=build)
+        run(tmp_path / "unit")
+
+
+def test_it_leaves_nothing_in_the_checkout(run, root, tmp_path):
+    copy = tmp_path / "checkout"
+    for folder in ["base", "dispatch", "include", "kernels", "quant", "scripts"]:
+        shutil.copytree(root / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(root / "LICENSE", copy)
+    before = set(copy.rglob("*"))
+    options = ["--only", "qnt_version", "-o", tmp_path / "out"]
+    run("scripts/amalgamate", *options, cwd=copy, env={"PYTHONDONTWRITEBYTECODE": ""})
+    assert set(copy.rglob("*")) == before
+
+
 @slow
 def test_two_prefixed_copies_live_in_one_program(run, amalgamate, tmp_path):
     objects = []
@@ -252,7 +351,15 @@ def test_both_files_carry_version_and_licence(quantkern, root, whole):
 
 @pytest.mark.parametrize(
     ("option", "value", "cause"),
-    [("--only", "quantise", "the families are"), ("--prefix", "a-b", "must be a letter")],
+    [
+        ("--only", "quantise", "Did you mean quantize?"),
+        ("--only", "quantize,qnt_quantize_f32_int8", "Did you mean qnt_quantize_f32_i8?"),
+        ("--only", "minmax_f32", "Did you mean qnt_minmax_f32?"),
+        ("--only", "", "the families are"),
+        ("--tiers", "AVX2", "Did you mean avx2?"),
+        ("--tiers", "mips", "The tiers are scalar, "),
+        ("--prefix", "a-b", "must be a letter"),
+    ],
 )
 def test_a_bad_option_writes_nothing(run, tmp_path, option, value, cause):
     assert cause in run("scripts/amalgamate", option, value, "-o", tmp_path / "out", status=2)
