@@ -32,7 +32,7 @@ enum bench_flags {
     BENCH_HEADLINE = 1, /* a quick run keeps its large sizes */
     BENCH_IN_CACHE = 2, /* of the standard sizes, only 4Ki and 64Ki: for minor variants */
     BENCH_AWKWARD = 4,  /* runs only under --awkward, on its own sizes if it has any */
-    BENCH_ALL_CORES = 8 /* gets job->threads, runs on the best tier only, and is timed by the wall clock */
+    BENCH_ALL_CORES = 8 /* always gets threads, and runs on the best tier only */
 };
 
 typedef struct bench_job bench_job;
@@ -40,24 +40,29 @@ typedef struct bench_job bench_job;
 /* The call that is timed. It must be repeatable, so it may not change its inputs. */
 typedef qnt_status bench_call(void *state);
 
+typedef struct bench_case bench_case;
+
+/* Fills in the dims of a size that a user wrote. Returns NULL, or else what was expected. */
+typedef const char *bench_size_reader(const bench_case *source, const char *text, bench_size *size);
+
 /* Its rows are named kernel/tier/size, or kernel/tier/size:variant. */
-typedef struct bench_case {
+struct bench_case {
     const char *kernel; /* a row of the kernel list, or a name for an operation made of several */
     bench_call *(*set_up)(bench_job *job);
     const void *config;      /* for set_up, so that one function serves many cases */
     const char *variant;     /* "zp0", "relu", or NULL */
     const char *covers;      /* other kernels that the call runs and that have no case, separated by spaces */
     const bench_size *sizes; /* smallest first, ended by {0}; NULL for 4Ki, 64Ki, 1Mi and 64Mi elements */
-    size_t multiple;         /* standard and awkward lengths are rounded down to a multiple of this */
+    size_t multiple;         /* lengths are rounded down to a multiple of this */
     unsigned flags;
-} bench_case;
+    bench_size_reader *read_size; /* lets a case with its own sizes take a user's too; see bench/sizes.h */
+};
 
 struct bench_job {
     /* Given to the set-up. */
     const void *config;
     const size_t *dims;
     size_t n; /* dims[0] */
-    const qnt_threads *threads;
 
     /* The set-up may change these. */
     double elements;   /* of one call; starts as n */
@@ -89,6 +94,9 @@ float bench_magnitude(const bench_job *job);
 
 /* Well-mixed bits that depend on `index` alone. */
 uint64_t bench_random(uint64_t index);
+
+/* The threads to lend to the call, or NULL. A case that never asks is left out of a run with --threads. */
+const qnt_threads *bench_threads(bench_job *job);
 
 /* Abandons the set-up unless the status is QNT_OK. */
 void bench_require(bench_job *job, qnt_status status);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "bench/families.h"
+#include "bench/sizes.h"
 #include "dispatch/dispatch.h"
 
 #define DECLARE_FAMILY(family) extern const bench_family bench_family_##family;
@@ -103,16 +104,40 @@ static const bench_size *sizes_for(const bench_selection *selection, const bench
     return source->sizes ? source->sizes : standard_sizes;
 }
 
-static qnt_tier_set select_tiers(const bench_selection *selection, const bench_workload *workload) {
+/* The size in "kernel/tier/size" or "kernel/tier/size:variant", or "" if that is absent or a pattern. */
+typedef struct written_size {
+    char text[40];
+} written_size;
+
+static written_size size_in(const char *filter) {
+    written_size size = {""};
+    const char *tier = strchr(filter, '/'), *slash = tier ? strchr(tier + 1, '/') : NULL;
+    const size_t length = slash ? strcspn(slash + 1, ":") : 0;
+    if (length && length < sizeof size.text && strcspn(slash + 1, "*?[/") >= length)
+        memcpy(size.text, slash + 1, length);
+    return size;
+}
+
+/* A user's own size is run only where a filter that holds it matches. */
+static bool wants_row(const bench_selection *selection, const char *family, const char *name,
+                      const char *own_size) {
+    for (size_t i = 0; i < selection->filter_count; i++) {
+        if ((!own_size || strcmp(size_in(selection->filters[i]).text, own_size) == 0) &&
+            bench_name_matches(&selection->filters[i], 1, family, name))
+            return true;
+    }
+    return !selection->filter_count;
+}
+
+static qnt_tier_set select_tiers(const bench_selection *selection, const bench_workload *workload,
+                                 const char *own_size) {
     qnt_tier_set tiers = 0;
     for (qnt_tier tier = 0; tier < QNT_TIER_COUNT; tier++) {
         char name[BENCH_NAME_SIZE];
         bench_row_name(workload, qnt_tier_name(tier), name);
         if (!qnt_native_kernels(tier) ||
-            (selection->tier && strcmp(selection->tier, qnt_tier_name(tier)) != 0))
-            continue;
-        if (selection->filter_count &&
-            !bench_name_matches(selection->filters, selection->filter_count, workload->family, name))
+            (selection->tier && strcmp(selection->tier, qnt_tier_name(tier)) != 0) ||
+            !wants_row(selection, workload->family, name, own_size))
             continue;
         /* The same code is not timed twice. */
         if (tiers >> code_tier(workload->source, tier) & 1)
@@ -122,39 +147,88 @@ static qnt_tier_set select_tiers(const bench_selection *selection, const bench_w
     return tiers;
 }
 
-/* False if the length is below the case's multiple. */
-static bool describe(bench_workload *workload) {
-    const bench_case *source = workload->source;
-    size_t *n = &workload->size.dims[0];
-    const size_t excess = source->multiple && !source->sizes ? *n % source->multiple : 0;
-    *n -= excess;
-    snprintf(workload->label, sizeof workload->label, "%s%s%s", workload->size.name,
-             source->variant ? ":" : "", source->variant ? source->variant : "");
-    return *n > 0 || source->sizes;
+typedef struct listing {
+    const bench_selection *selection;
+    bench_workload *workloads; /* NULL to count only */
+    size_t count;
+    const char *expected; /* in place of the first size that a matching case refused */
+} listing;
+
+/* Sets the label and the tiers. False if no tier is wanted. */
+static bool describe(const listing *list, bench_workload *workload, const char *size, bool own) {
+    const char *variant = workload->source->variant;
+    snprintf(workload->label, sizeof workload->label, "%s%s%s", size, variant ? ":" : "",
+             variant ? variant : "");
+    workload->tiers = select_tiers(list->selection, workload, own ? size : NULL);
+    return workload->tiers != 0;
 }
 
-/* Counts the workloads, and stores them too if there is an array. */
-static size_t list_workloads(const bench_selection *selection, bench_workload *workloads) {
-    size_t count = 0;
-    for (const bench_family *const *family = bench_families; *family; family++) {
-        for (const bench_case *source = (*family)->cases; source < (*family)->cases + (*family)->count;
-             source++) {
-            const bench_size *sizes = sizes_for(selection, source);
-            for (size_t i = 0; sizes && sizes[i].name; i++) {
-                bench_workload workload = {.family = (*family)->name, .source = source, .size = sizes[i]};
-                if (!wants_size(selection, source, sizes, i) || !describe(&workload))
-                    continue;
-                workload.tiers = select_tiers(selection, &workload);
-                if (workload.tiers && workloads)
-                    workloads[count] = workload;
-                count += workload.tiers != 0;
-            }
-        }
+static void add(listing *list, bench_workload workload) {
+    const size_t multiple = workload.source->multiple;
+    if (multiple && workload.size.dims[0] < multiple)
+        return;
+    if (multiple)
+        workload.size.dims[0] -= workload.size.dims[0] % multiple;
+    if (list->workloads)
+        list->workloads[list->count] = workload;
+    list->count++;
+}
+
+static bool is_new_size(const bench_selection *selection, size_t index, const bench_size *listed) {
+    const written_size size = size_in(selection->filters[index]);
+    for (; listed->name; listed++) {
+        if (strcmp(listed->name, size.text) == 0)
+            return false;
     }
-    return count;
+    while (index--) {
+        if (strcmp(size_in(selection->filters[index]).text, size.text) == 0)
+            return false;
+    }
+    return *size.text != '\0';
 }
 
-size_t bench_count(const bench_selection *selection) { return list_workloads(selection, NULL); }
+static void add_own_sizes(listing *list, const char *family, const bench_case *source,
+                          const bench_size *listed) {
+    bench_size_reader *read_size = source->sizes ? source->read_size : bench_read_length;
+    for (size_t i = 0; read_size && i < list->selection->filter_count; i++) {
+        const written_size size = size_in(list->selection->filters[i]);
+        bench_workload workload = {.family = family, .source = source};
+        if (!is_new_size(list->selection, i, listed) || !describe(list, &workload, size.text, true))
+            continue;
+        const char *expected = read_size(source, size.text, &workload.size);
+        if (!expected)
+            add(list, workload);
+        else if (!list->expected)
+            list->expected = expected;
+    }
+}
+
+static void add_case(listing *list, const char *family, const bench_case *source) {
+    const bench_size *sizes = sizes_for(list->selection, source);
+    if (!sizes)
+        return;
+    for (size_t i = 0; sizes[i].name; i++) {
+        bench_workload workload = {.family = family, .source = source, .size = sizes[i]};
+        if (wants_size(list->selection, source, sizes, i) && describe(list, &workload, sizes[i].name, false))
+            add(list, workload);
+    }
+    add_own_sizes(list, family, source, sizes);
+}
+
+static listing list_workloads(const bench_selection *selection, bench_workload *workloads) {
+    listing list = {.selection = selection, .workloads = workloads};
+    for (const bench_family *const *family = bench_families; *family; family++) {
+        for (size_t i = 0; i < (*family)->count; i++)
+            add_case(&list, (*family)->name, &(*family)->cases[i]);
+    }
+    return list;
+}
+
+size_t bench_count(const bench_selection *selection) { return list_workloads(selection, NULL).count; }
+
+const char *bench_expected_size(const bench_selection *selection) {
+    return list_workloads(selection, NULL).expected;
+}
 
 bool bench_select(const bench_selection *selection, bench_workload **workloads, size_t *count) {
     *count = bench_count(selection);

@@ -27,12 +27,15 @@ typedef struct bench_selection {
 typedef struct bench_workload {
     const char *family;
     const bench_case *source;
-    bench_size size;
-    char label[64]; /* size:variant */
+    bench_size size; /* without a name if a filter gave it */
+    char label[64];  /* size:variant */
     qnt_tier_set tiers;
 } bench_workload;
 
 size_t bench_count(const bench_selection *selection);
+
+/* What a case expected in place of a size that a filter gives it, or NULL. */
+const char *bench_expected_size(const bench_selection *selection);
 
 /* Gives an array to free, or false if out of memory. */
 bool bench_select(const bench_selection *selection, bench_workload **workloads, size_t *count);

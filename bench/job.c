@@ -90,6 +90,11 @@ float bench_magnitude(const bench_job *job) {
     return bench_values_magnitude(((const bench_task *)job)->buffers->values);
 }
 
+const qnt_threads *bench_threads(bench_job *job) {
+    task_of(job)->takes_threads = true;
+    return task_of(job)->threads;
+}
+
 void bench_offer(bench_job *job, const char *operation, const void *problem, size_t bytes) {
     bench_task *task = task_of(job);
     task->problem = memcpy(bench_memory(job, bytes), problem, bytes);

@@ -28,12 +28,14 @@ typedef struct bench_task {
     const char *tier;
     void *library; /* from dlopen, or NULL for the one linked in */
     bench_buffers *buffers;
+    const qnt_threads *threads; /* or NULL */
 
     bench_arena outputs; /* as they were after the set-up, whatever other tasks have asked for since */
     bench_call *call;
     void *state;
     __typeof__(qnt_set_isa) *set_isa;
     bool takes_values; /* it has a BENCH_VALUES input */
+    bool takes_threads;
     const char *operation;
     void *problem;
     void *yardstick; /* a "quantize" problem, or NULL */

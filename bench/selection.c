@@ -14,8 +14,12 @@ static bool check_tier(const char *tier, failure *why) {
 static bool check_filter(bench_selection selection, size_t index, failure *why) {
     selection.filters += index;
     selection.filter_count = 1;
-    return bench_count(&selection) ||
-           failed(why, "no case matches '%s'; 'quantkern bench --list' names them", *selection.filters);
+    if (bench_count(&selection))
+        return true;
+    const char *expected = bench_expected_size(&selection);
+    return expected
+               ? failed(why, "the size in '%s': expected %s", *selection.filters, expected)
+               : failed(why, "no case matches '%s'; 'quantkern bench --list' names them", *selection.filters);
 }
 
 bool select_workloads(const workload_request *request, bench_purpose purpose, bench_workload **workloads,

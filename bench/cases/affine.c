@@ -21,7 +21,7 @@ static affine_state *start(bench_job *job, qnt_type input_type, const void *inpu
     const size_t columns = config->columns ? config->columns : job->n;
     affine_state *s = bench_state(job, sizeof *s);
     bench_affine_problem *p = &s->problem;
-    s->threads = job->threads;
+    s->threads = bench_threads(job);
     p->input = (qnt_tensor){input, input_type, 2, {job->n / columns, columns}};
     p->encoding = config->encoding;
     bench_require(job, BENCH_FUNCTION(job, qnt_group_count)(&p->input, &p->encoding, &p->groups));
@@ -63,12 +63,12 @@ static void finish(bench_job *job, bench_affine_problem *p, const char *operatio
     bench_offer(job, operation, p, sizeof *p);
 }
 
-static bool has_short_form(const bench_job *job) {
+static bool has_short_form(bench_job *job) {
     const bench_affine *config = job->config;
     const qnt_encoding *e = &config->encoding;
-    return config->real == QNT_FLOAT32 && (e->type == QNT_INT8 || e->type == QNT_UINT8) && !job->threads &&
-           e->granularity == QNT_PER_TENSOR && !e->scheme && !e->ties && !e->reciprocal && !e->qmin &&
-           !e->qmax;
+    return config->real == QNT_FLOAT32 && (e->type == QNT_INT8 || e->type == QNT_UINT8) &&
+           !bench_threads(job) && e->granularity == QNT_PER_TENSOR && !e->scheme && !e->ties &&
+           !e->reciprocal && !e->qmin && !e->qmax;
 }
 
 #define SHORT_CALL(name)                                                                             \

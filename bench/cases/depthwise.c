@@ -8,11 +8,14 @@ static const bench_size layers[] = {{.name = "3x3-14-512", .dims = {14, 14, 512,
                                     {0}};
 static const bench_size small_layer[] = {{.name = "3x3-14-512", .dims = {14, 14, 512, 512, 3, 1, 512}}, {0}};
 
+#define DEPTHWISE(config, variant) \
+    "depthwise", layer_set_up, config, variant, .read_size = layer_read_depthwise
+
 static const bench_case cases[] = {
-    {"depthwise", layer_set_up, .sizes = layers, .flags = BENCH_HEADLINE},
-    {"depthwise", layer_set_up, &layer_int8, "int8", .sizes = small_layer},
-    {"depthwise", layer_set_up, &layer_gemmlowp, "gemmlowp", .sizes = small_layer},
-    {"depthwise", layer_set_up, &layer_weight_zero_point, "weight-zp", .sizes = small_layer},
+    {DEPTHWISE(NULL, NULL), .sizes = layers, .flags = BENCH_HEADLINE},
+    {DEPTHWISE(&layer_int8, "int8"), .sizes = small_layer},
+    {DEPTHWISE(&layer_gemmlowp, "gemmlowp"), .sizes = small_layer},
+    {DEPTHWISE(&layer_weight_zero_point, "weight-zp"), .sizes = small_layer},
 };
 
 BENCH_FAMILY(depthwise, cases);

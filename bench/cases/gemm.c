@@ -39,21 +39,25 @@ static const layer_variant to_float32 = {.input_type = QNT_UINT8, .output_type =
 static const layer_variant float_bias = {QNT_UINT8, QNT_INT8, .mode = QNT_LAYER_FLOAT_BIAS};
 static const layer_variant real = {QNT_UINT8, QNT_INT8, .real_weights = true};
 
+#define PRODUCT(kernel, config, variant) kernel, layer_set_up, config, variant, .read_size = layer_read_matrix
+#define CONVOLUTION(config, variant) \
+    "conv", layer_set_up, config, variant, .read_size = layer_read_convolution
+
 static const bench_case cases[] = {
-    {"gemm", layer_set_up, .sizes = matrices, .flags = BENCH_HEADLINE},
-    {"gemm", layer_set_up, &real, "real", .sizes = matrices},
-    {"gemm", layer_set_up, &to_int32, "int32", .sizes = small_matrix},
-    {"gemm", layer_set_up, &layer_int8, "int8", .sizes = small_matrix},
-    {"gemm", layer_set_up, &layer_weight_zero_point, "weight-zp", .sizes = small_matrix},
-    {"gemm", layer_set_up, NULL, "threads", .sizes = large_matrix, .flags = BENCH_ALL_CORES},
-    {"conv", layer_set_up, .sizes = convolutions, .flags = BENCH_HEADLINE},
-    {"conv", layer_set_up, &real, "real", .sizes = convolutions},
+    {PRODUCT("gemm", NULL, NULL), .sizes = matrices, .flags = BENCH_HEADLINE},
+    {PRODUCT("gemm", &real, "real"), .sizes = matrices},
+    {PRODUCT("gemm", &to_int32, "int32"), .sizes = small_matrix},
+    {PRODUCT("gemm", &layer_int8, "int8"), .sizes = small_matrix},
+    {PRODUCT("gemm", &layer_weight_zero_point, "weight-zp"), .sizes = small_matrix},
+    {PRODUCT("gemm", NULL, "threads"), .sizes = large_matrix, .flags = BENCH_ALL_CORES},
+    {CONVOLUTION(NULL, NULL), .sizes = convolutions, .flags = BENCH_HEADLINE},
+    {CONVOLUTION(&real, "real"), .sizes = convolutions},
     {"conv", layer_set_up, NULL, "grouped", .sizes = grouped},
-    {"conv", layer_set_up, &compact, "compact", .sizes = dense_3x3},
-    {"gemm_epilogue", layer_set_up, &layer_int8, .sizes = shallow_matrix},
-    {"gemm_epilogue", layer_set_up, &layer_gemmlowp, "gemmlowp", .sizes = shallow_matrix},
-    {"gemm_epilogue", layer_set_up, &float_bias, "float-bias", .sizes = shallow_matrix},
-    {"gemm_epilogue", layer_set_up, &to_float32, "float32", .sizes = shallow_matrix},
+    {CONVOLUTION(&compact, "compact"), .sizes = dense_3x3},
+    {PRODUCT("gemm_epilogue", &layer_int8, NULL), .sizes = shallow_matrix},
+    {PRODUCT("gemm_epilogue", &layer_gemmlowp, "gemmlowp"), .sizes = shallow_matrix},
+    {PRODUCT("gemm_epilogue", &float_bias, "float-bias"), .sizes = shallow_matrix},
+    {PRODUCT("gemm_epilogue", &to_float32, "float32"), .sizes = shallow_matrix},
 };
 
 BENCH_FAMILY(gemm, cases);

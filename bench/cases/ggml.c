@@ -1,4 +1,5 @@
 #include "bench/cases/affine.h"
+#include "bench/sizes.h"
 #include "kernels/ggml/blocks.h"
 
 enum { ROW = 4096 };
@@ -9,11 +10,12 @@ typedef struct weighted_state {
     qnt_encoding encoding;
     float *importance;
     void *blocks;
+    const qnt_threads *threads;
 } weighted_state;
 
 static qnt_status call_weighted(void *state) {
     const weighted_state *s = state;
-    return s->quantize(&s->x, &s->encoding, s->importance, ROW, s->blocks, NULL);
+    return s->quantize(&s->x, &s->encoding, s->importance, ROW, s->blocks, s->threads);
 }
 
 static bench_call *set_up_weighted(bench_job *job) {
@@ -27,6 +29,7 @@ static bench_call *set_up_weighted(bench_job *job) {
     for (size_t i = 0; i < ROW; i++)
         s->importance[i] = (float)(1 + bench_random(i) % 1024) / 256;
     s->blocks = bench_output(job, config->encoding.type, job->n);
+    s->threads = bench_threads(job);
     return call_weighted;
 }
 
@@ -40,8 +43,9 @@ static const bench_size four_rows[] = {{.name = "16Ki", .dims = {4 * (size_t)ROW
         {BENCH_AFFINE_CASE("dequantize_" #name "_f32", bench_set_up_dequantize, QNT_FLOAT32, type, \
                            .columns = 32),                                                         \
          .multiple = 32, .flags = BENCH_IN_CACHE},
-#define IN_ROWS(name, function, type) \
-    {BENCH_AFFINE_CASE(name, function, QNT_FLOAT32, type, .columns = ROW), .sizes = four_rows},
+#define IN_ROWS(name, function, type)                                                          \
+    {BENCH_AFFINE_CASE(name, function, QNT_FLOAT32, type, .columns = ROW), .sizes = four_rows, \
+     .multiple = ROW, .read_size = bench_read_length},
 #define BY_RECIPE(name, type)                                           \
     IN_ROWS("quantize_f32_" #name, bench_set_up_quantize_dynamic, type) \
     IN_ROWS("dequantize_" #name "_f32", bench_set_up_dequantize, type)

@@ -5,11 +5,8 @@
 
 #include <math.h>
 
-#include "bench/case.h"
+#include "bench/cases/layer_sizes.h"
 #include "bench/problems/layer.h"
-
-/* The meaning of a size's dims. The padding is half the kernel. */
-enum { LAYER_HEIGHT, LAYER_WIDTH, LAYER_INPUTS, LAYER_OUTPUTS, LAYER_KERNEL, LAYER_STRIDE, LAYER_GROUPS };
 
 /* A case's config. Peers are offered NULL, and those with real weights. */
 typedef struct layer_variant {
@@ -102,10 +99,10 @@ static bench_call *layer_set_up(bench_job *job) {
     p->x = bench_input(job, p->spec.input_type, p->height * p->width * p->spec.input_channels, BENCH_BITS);
     p->y = bench_output(job, p->spec.output_type, pixels * p->spec.output_channels);
     s->convolve = BENCH_FUNCTION(job, qnt_layer_convolve);
-    s->threads = job->threads;
+    s->threads = bench_threads(job);
     job->elements = (double)(pixels * p->spec.output_channels);
     job->operations *= (double)pixels;
-    if ((variant == &offered || variant->real_weights) && !job->threads)
+    if ((variant == &offered || variant->real_weights) && !s->threads)
         bench_offer(job, "layer", p, sizeof *p);
     return layer_call;
 }

@@ -1,6 +1,6 @@
 /* The weights stay in the caches here; the scoreboard reads them from memory. Without a variant they are
  * q4_0. */
-#include "bench/case.h"
+#include "bench/sizes.h"
 
 #define MATRIX(m, n, k) .name = #m "x" #n "x" #k, .dims = {m, n, k}
 
@@ -52,13 +52,22 @@ static bench_call *set_up_linear(bench_job *job) {
     s->x = bench_input(job, QNT_FLOAT32, m * k, BENCH_VALUES);
     s->y = bench_output(job, QNT_FLOAT32, m * n);
     s->m = m;
-    s->threads = job->threads;
+    s->threads = bench_threads(job);
     job->elements = (double)(m * n);
     job->operations = 2.0 * (double)(m * n * k);
     return call_linear;
 }
 
-#define LINEAR(type, name) "linear", set_up_linear, &(const qnt_type){type}, name
+static const char *read_linear(const bench_case *source, const char *text, bench_size *size) {
+    const qnt_type_info *type = qnt_type_describe(*(const qnt_type *)source->config);
+    const size_t block = type->block ? type->block : type->bits < 8 ? 32 : 1;
+    const char *expected = bench_read_matrix(text, &size->dims[0], &size->dims[1], &size->dims[2]);
+    if (!expected && size->dims[2] % block)
+        return block == 32 ? "inputs that fill blocks of 32" : "inputs that fill blocks of 256";
+    return !expected && size->dims[2] > 128 * (size_t)BENCH_KI ? "at most 131072 inputs" : expected;
+}
+
+#define LINEAR(type, name) "linear", set_up_linear, &(const qnt_type){type}, name, .read_size = read_linear
 
 static const bench_case cases[] = {
     {LINEAR(QNT_Q4_0, NULL), .sizes = matrices},

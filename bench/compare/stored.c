@@ -205,9 +205,10 @@ static bool same_field(const json_t *old, const json_t *new, const char *key) {
 
 static void explain(const json_t *old, const json_t *new, const stored_pair *pair, comparison *result) {
     const json_t *a = results_context(old), *b = results_context(new);
-    if (!same_field(old, new, "input"))
+    if (!same_field(old, new, "input") || !same_field(old, new, "threads"))
         snprintf(result->note, sizeof result->note,
-                 "The runs had different --input values, so each case's best tier is shown side by side, and "
+                 "The runs had different --input or --threads, so each case's best tier is shown side by "
+                 "side, and "
                  "neither speed nor bits are judged.");
     else if (result->side_by_side)
         snprintf(result->note, sizeof result->note,
@@ -260,7 +261,7 @@ bool compare_stored(const json_t *old, const json_t *new, const bench_selection 
                     comparison *result, failure *why) {
     if (!check_filters(old, new, selection, why))
         return false;
-    const bool same_input = same_field(old, new, "input");
+    const bool same_input = same_field(old, new, "input") && same_field(old, new, "threads");
     result->other_machine = !same_field(old, new, "fingerprint");
     result->side_by_side = !same_input || result->other_machine;
     const bench_selection *best_of = result->side_by_side ? selection : NULL;

@@ -11,7 +11,7 @@ static void repeat_tier(const void *task, size_t calls) {
 static bool enter_tier(measurement *m, qnt_tier tier, const qnt_threads *threads, failure *why) {
     measured_tier *entry = &m->tiers[m->tier_count++];
     entry->reported = m->workload->tiers >> tier & 1;
-    entry->task = (bench_task){.job.threads = threads,
+    entry->task = (bench_task){.threads = threads,
                                .source = m->workload->source,
                                .size = &m->workload->size,
                                .tier = qnt_tier_name(tier),
@@ -40,11 +40,12 @@ static bool check_tier(measurement *m, failure *why) {
 
 /* Sets *skip if the workload turns out not to apply. */
 static bool enter_scalar_and_peers(measurement *m, bool *skip, failure *why) {
-    if (!enter_tier(m, QNT_TIER_scalar, NULL, why))
+    const bool asked_threads = m->rules->threads > 1;
+    if (!enter_tier(m, QNT_TIER_scalar, asked_threads ? m->threads : NULL, why))
         return false;
     const bench_task *task = &m->tiers[0].task;
     *skip = (m->workload->size.data != BENCH_VALUES && !task->takes_values) ||
-            (m->rules->peers_only && !measurement_has_peers(m));
+            (asked_threads && !task->takes_threads) || (m->rules->peers_only && !measurement_has_peers(m));
     if (*skip)
         return true;
     if (!check_tier(m, why) || !measurement_enter_peers(m, why))
@@ -80,7 +81,8 @@ static bool time_candidates(measurement *m, failure *why) {
     return gbench_time(candidates, count) || failed(why, "Google Benchmark gave no timing");
 }
 
-static bool run_entered(measurement *m, const qnt_threads *threads, json_t *rows, failure *why) {
+static bool run_entered(measurement *m, json_t *rows, failure *why) {
+    const qnt_threads *threads = m->threads;
     bool skip = false;
     if (!enter_scalar_and_peers(m, &skip, why))
         return false;
@@ -99,10 +101,10 @@ static bool run_entered(measurement *m, const qnt_threads *threads, json_t *rows
 
 bool measure_workload(const measurement_rules *rules, const bench_workload *workload, json_t *rows,
                       failure *why) {
-    measurement m = {.rules = rules, .workload = workload};
-    const bool all_cores = workload->source->flags & BENCH_ALL_CORES;
-    qnt_threads pool = all_cores ? pool_start(0) : (qnt_threads){0};
-    const bool ok = run_entered(&m, all_cores ? &pool : NULL, rows, why);
+    const bool threaded = rules->threads > 1 || (workload->source->flags & BENCH_ALL_CORES);
+    qnt_threads pool = threaded ? pool_start(rules->threads) : (qnt_threads){0};
+    measurement m = {.rules = rules, .workload = workload, .threads = threaded ? &pool : NULL};
+    const bool ok = run_entered(&m, rows, why);
     if (!ok) {
         char name[BENCH_NAME_SIZE];
         bench_row_name(workload, m.tiers[m.tier_count - 1].task.tier, name);

@@ -16,6 +16,7 @@ typedef struct measurement_rules {
     const peer_set *peers; /* may be empty */
     bool peers_only;       /* skip what no peer does */
     bool quick, with_limit;
+    size_t threads; /* 0 for one, or one on each CPU for a BENCH_ALL_CORES case */
 } measurement_rules;
 
 typedef struct measured_tier {
@@ -38,6 +39,7 @@ enum { MEASUREMENT_MAX_PEERS = 16 };
 typedef struct measurement {
     const measurement_rules *rules;
     const bench_workload *workload;
+    const qnt_threads *threads;          /* or NULL. With them, the wall clock counts */
     measured_tier tiers[QNT_TIER_COUNT]; /* from scalar to the best */
     measured_peer peers[MEASUREMENT_MAX_PEERS];
     size_t tier_count, peer_count;

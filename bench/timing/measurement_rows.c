@@ -12,7 +12,7 @@ static double median_time(const double *times, size_t count) {
 
 /* CPU time leaves out the moments when another process had the core, but it sees only one thread. */
 static const double *samples_of(const measurement *m, const gbench_candidate *timing) {
-    return m->workload->source->flags & BENCH_ALL_CORES ? timing->real_times : timing->cpu_times;
+    return m->threads ? timing->real_times : timing->cpu_times;
 }
 
 static double time_of(const measurement *m, const gbench_candidate *timing) {
@@ -54,9 +54,9 @@ static bool append_tier(const measurement *m, const measured_tier *tier, json_t 
     if (!row || !set_text(row, "digest", digest) ||
         !set_real(row, "speedup", time_of(m, &m->tiers[0].timing) / time))
         return false;
-    if (tier->task.job.threads)
-        return json_object_set_new(row, "threads",
-                                   json_integer((json_int_t)tier->task.job.threads->workers)) == 0;
+    if (tier->task.threads)
+        return json_object_set_new(row, "threads", json_integer((json_int_t)tier->task.threads->workers)) ==
+               0;
     if (!set_real(row, "compute_time", time_of(m, &m->compute)))
         return false;
     return !m->limit.sample_count || (set_real(row, "limit_time", time_of(m, &m->limit)) &&

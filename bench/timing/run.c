@@ -64,6 +64,8 @@ bool bench_run_prepare(bench_run *run, failure *why) {
     run->results = json_pack("{so s[]}", "context", machine_context(), "benchmarks");
     json_t *context = results_context(run->results);
     if (json_object_set_new(context, "quick", json_boolean(request->wanted.quick)) != 0 ||
+        (request->threads > 1 &&
+         json_object_set_new(context, "threads", json_integer((json_int_t)request->threads)) != 0) ||
         !bench_buffers_open(&run->buffers, &run->values, 0))
         return failed_memory(why);
     if ((request->output && !add_output(run, output_open(request->output, why))) ||
@@ -93,7 +95,8 @@ bool bench_run_time(bench_run *run) {
                                          .peers = fair ? &run->peers : &no_peers,
                                          .peers_only = run->request->peers_only,
                                          .quick = wanted->quick,
-                                         .with_limit = !wanted->awkward};
+                                         .with_limit = !wanted->awkward,
+                                         .threads = run->request->threads};
         char name[BENCH_NAME_SIZE];
         bench_row_name(workload, "*", name);
         progress_show(i, run->count, name);

@@ -10,6 +10,7 @@
 typedef struct bench_request {
     workload_request wanted;
     bool peers, peers_only;
+    size_t threads; /* 0 if none were asked for */
     const char *input, *output, *history;
     PRINTF_LIKE(1) void (*warn)(const char *format, ...); /* told of peers that are left out */
     int (*fail)(const failure *why);                      /* told of each case with a wrong output */

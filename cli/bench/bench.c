@@ -21,7 +21,10 @@ static int measure(bench_run *run, bool json) {
     warn(results_context(run->results));
     const bool all_right = bench_run_time(run);
     if (!json_array_size(results_rows(run->results)))
-        return all_right ? cli_error("no case that matches applies, or has a peer") : CLI_CHECK_FAILED;
+        return all_right ? cli_error("no case that matches %s", run->request->peers_only    ? "has a peer"
+                                                                : run->request->threads > 1 ? "takes threads"
+                                                                                            : "applies")
+                         : CLI_CHECK_FAILED;
     /* Saving comes first, so that a closed pipe does not cost the run. */
     const bool saved = all_right && bench_run_save(run, &why);
     if (json && !results_print(stdout, run->results))
@@ -55,6 +58,8 @@ static int serve(const bench_request *request, bool list, bool force, bool json)
         (request->output || request->history || request->input || request->peers || request->peers_only))
         return cli_usage_error(&bench_command,
                                "--list times nothing, so it takes no -o, --history, --input or --peers");
+    if (request->threads > 1 && (request->peers || request->peers_only))
+        return cli_usage_error(&bench_command, "peers run on one thread, so they cannot go with --threads");
     if (request->output && strcmp(request->output, "-") == 0)
         return cli_usage_error(&bench_command, "-o needs a file's name; --json prints the results");
     if (!force && !outputs_spare_inputs(&request->output, 1, &request->input, 1, &why))
@@ -75,6 +80,8 @@ static int run_bench(int argc, char **argv) {
         {"--filter", "GLOB", FILTER_HELP, parse_list, &request.wanted.filters},
         {"--isa", "TIER", "only this tier, with any peers held to its instructions", parse_text,
          &request.wanted.tier},
+        {"--threads", "N", "lend N threads to each call, and skip the cases that take none (default 1)",
+         parse_threads, &request.threads},
         {"--quick", NULL, "fewer repetitions, and the largest sizes only for the main kernels", parse_flag,
          &request.wanted.quick},
         {"--peers", NULL, "also time other libraries, and count their outputs that differ from exact",
@@ -108,9 +115,12 @@ const cli_command bench_command = {
     .summary = "Time every kernel on every tier that this CPU runs.",
     .synopsis = "[OPTION...]",
     .details =
-        "Rows are named kernel/tier/size. Each output is checked against scalar's before it is timed;\n"
-        "if one differs, the exit status is 1 and no file is written.",
+        "Rows are named kernel/tier/size. A filter may give a size of your own: a length (1000, 48Ki),\n"
+        "ROWSxOUTPUTSxINPUTS for gemm and linear, or KxK[sSTRIDE]-SIDE-CHANNELS[-OUTPUTS] for conv and\n"
+        "depthwise. Each output is checked against scalar's before it is timed; if one differs, the exit\n"
+        "status is 1 and no file is written.",
     .example = "quantkern bench --quick -o results.json\n"
+               "quantkern bench --filter 'gemm/*/1x576x1536' --threads 2\n"
                "quantkern bench --peers --filter 'quantize_f32_i8/*/64Ki*'",
     .run = run_bench,
 };

@@ -35,6 +35,8 @@ void print_machine(const json_t *context) {
         text_print(stdout, results_text(context, "input_tensor"));
         putchar('\n');
     }
+    if (json_object_get(context, "threads"))
+        printf("Threads: %.0f, timed by the wall clock\n", results_number(context, "threads"));
     print_list("Tiers:", json_object_get(context, "supported"));
     print_list("CPU features that no tier uses yet:", json_object_get(context, "unused_features"));
     const char *name = NULL;
@@ -125,18 +127,18 @@ static void add_peer(text_table *table, const json_t *row) {
     table_cell(table, "%s", results_row_name(row).runner);
     speed_cell(table, speed_of(row));
     table_cell(table, "%.2f", ratio);
-    if (json_object_get(row, "yardstick"))
-        table_cell(table, "(its plain quantize)");
-    else if (differing)
+    if (differing)
         table_cell(table, "%.0f (%.2g%%)", results_number(row, "differing_count"), 100 * differing);
     else
         table_cell(table, "0");
 }
 
+/* A yardstick does another job, so its row is only for the results file. */
 static int print_peers(const json_t *rows) {
     text_table table = table_start("lllrlrrl");
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        if (!json_object_get(json_array_get(rows, i), "peer"))
+        if (!json_object_get(json_array_get(rows, i), "peer") ||
+            json_object_get(json_array_get(rows, i), "yardstick"))
             continue;
         if (!table.stream) {
             putchar('\n');

@@ -60,6 +60,50 @@ def test_the_awkward_cases_are_all_there(quantkern):
     assert len({row["digest"] for row in rows["benchmarks"]}) == 2
 
 
+@pytest.mark.parametrize(
+    ("row", "items"),
+    [
+        ("quantize_f32_i8/*/1001", 1001),
+        ("quantize_f32_i8/*/3Ki:rows256", 3072),
+        ("quantize_f32_q4_0/*/100", 96),
+        ("gemm/*/3x50x70", 2 * 3 * 50 * 70),
+        ("linear/*/2x40x256:q4_K", 2 * 2 * 40 * 256),
+        ("conv/*/3x3s2-9x6-8-24", 2 * 5 * 3 * 9 * 8 * 24),
+        ("depthwise/*/5x5-7-20", 2 * 7 * 7 * 25 * 20),
+    ],
+)
+def test_a_filter_gives_a_size_of_ones_own(quantkern, row, items):
+    rows = bench(quantkern, "--filter", row, "--filter", row)["benchmarks"]
+    assert [found["name"] for found in rows] == names(quantkern, "--filter", row)
+    assert rows[0]["name"] == row.replace("*", "scalar")
+    for found in rows:
+        assert found["items_per_second"] * found["cpu_time"] / 1e9 == pytest.approx(items, rel=0.002)
+
+
+def test_an_own_size_stays_with_its_filter_and_compares(quantkern, build):
+    own = "gemm/scalar/3x50x70"
+    assert [name for name in names(quantkern, "--filter", own, "--filter", "linear") if "x70" in name] == [
+        own
+    ]
+    library = build / "libquantkern.so"
+    assert (
+        own
+        in quantkern(
+            "compare", library, library, "--quick", "--threshold=900", "--json", "--filter", own
+        ).stdout
+    )
+
+
+def test_threads_keep_the_bits_and_skip_what_takes_none(quantkern):
+    filters = "--filter", "gemm/*/64x128x256", "--filter", "convert_f32_f16/*/4Ki"
+    alone = {row["name"]: row["digest"] for row in bench(quantkern, *filters)["benchmarks"]}
+    results = bench(quantkern, *filters, "--threads", 3)
+    assert results["context"]["threads"] == 3
+    assert {row["name"]: (row["digest"], row["threads"]) for row in results["benchmarks"]} == {
+        name: (digest, 3) for name, digest in alone.items() if name.startswith("gemm")
+    }
+
+
 def test_there_is_a_row_for_all_cores(quantkern):
     assert any(name.endswith(":all-cores") for name in names(quantkern, "--quick"))
 
@@ -68,6 +112,14 @@ def test_there_is_a_row_for_all_cores(quantkern):
     ("args", "cause"),
     [
         (["--filter", ONE, "--filter", "nothing*"], "no case matches 'nothing*'"),
+        (["--filter", "gemm/*/1x576"], "expected ROWSxOUTPUTSxINPUTS"),
+        (["--filter", "gemm/*/9999x9999x9999"], "at most 2^37 products"),
+        (["--filter", "gemm/*/1x1x99999"], "at most 33025"),
+        (["--filter", "linear/*/1x64x576:q4_K"], "blocks of 256"),
+        (["--filter", "conv/*/3x5-14-64"], "such as 3x3s2-56-64-128"),
+        (["--filter", "minmax_f32/*/65Mi"], "from 1 to 64Mi"),
+        (["--threads", "2", "--peers"], "peers run on one thread"),
+        (["--threads", "2", "--filter", "convert_f32_f16/*/4Ki"], "takes threads"),
         (["--isa", "mmx"], "mmx"),
         (["--input", "absent.npy"], "absent.npy"),
         (["-o", "absent/run.json"], "absent/run.json"),
