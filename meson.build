@@ -72,6 +72,9 @@ internals_dep = declare_dependency(
   dependencies: [libm, jansson, xxhash, dependency('threads')],
 )
 
+# A folder whose C++ library the command must load in place of the system's, if a peer needs that.
+peer_runtime = ''
+
 subdir('support')
 subdir('formats')
 subdir('models')
@@ -81,6 +84,7 @@ subdir('cli')
 
 quantkern = executable('quantkern', cli_sources,
   dependencies: [verify_dep, bench_dep],
+  build_rpath: peer_runtime,
   install: true,
 )
 

@@ -5,6 +5,9 @@ endif
 
 mismatches_are_errors = ['-Werror=implicit-function-declaration', '-Werror=incompatible-pointer-types', '-Werror=int-conversion']
 
+# The scripts install recent releases here, and those come before the system's. They run on this machine only.
+peer_folder = meson.project_source_root() / get_option('peer_folder')
+
 # For the libraries that do not know their own version, though their packages do.
 dpkg_query = find_program('dpkg-query', required: false)
 package_version = {}

@@ -91,7 +91,7 @@ pip_install() {
         say "not installing $1 into $venv, because QUANTKERN_NO_INSTALL is set"
         return 1
     fi
-    say "installing $1 into $venv"
+    say "installing $1 with the pip of $venv"
     [[ -x $venv/bin/pip ]] || "$(chosen_python)" -m venv "$venv" || return
     "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile --retries 8 "${@:2}"
 }
@@ -143,6 +143,17 @@ install_transformers() {
     echo "${pins[*]}" >"$folder/installed"
 }
 
+# Debian 12's are from 2022. XNNPACK has no package of its own, but is a library in the wheel of ExecuTorch.
+# Prints those that could not be installed.
+install_peers() {
+    local xnnpack=$root/.cache/peers/xnnpack onednn=$root/.cache/peers/onednn executorch=1.6.0
+    [[ -d $xnnpack/executorch-$executorch.dist-info ]] ||
+        pip_install "XNNPACK" --no-deps --only-binary :all: --upgrade --target "$xnnpack" "executorch==$executorch" >&2 ||
+        echo xnnpack
+    [[ -f $onednn/include/dnnl.h ]] || conda_install oneDNN "$onednn" 'onednn=3.13=omp*' ||
+        echo onednn
+}
+
 ensure_meson() {
     local oldest
     oldest=$(sed -n "s/.*meson_version: '>=\(.*\)'.*/\1/p" "$root/meson.build")
@@ -153,7 +164,7 @@ ensure_meson() {
 # What a build was configured without is remembered, so that it gains whatever is installed later.
 build_project() {
     local lacking again=""
-    lacking=$(missing_packages run test)
+    lacking="$(missing_packages run test) $(install_peers)"
     ensure_meson || return
     if [[ ! -f $build/build.ninja || $(cat "$build/lacking" 2>/dev/null) != "$lacking" || $# -gt 0 ]]; then
         [[ ! -f $build/build.ninja ]] || again=--reconfigure

@@ -106,19 +106,23 @@ def targets(folder):
 
 
 @pytest.mark.slow
-def test_a_peer_with_another_api_is_left_out(run, tmp_path):
-    (tmp_path / "xnnpack.h").write_text("int xnn_something_else(void);\n")
-    flags = f"-Dc_args=-I{tmp_path}"
-    said = configure(run, tmp_path / "build", flags)
+def test_a_peer_with_another_api_is_left_out(run, root, tmp_path):
+    peers = tmp_path / "peers"
+    (peers / "onednn/include").mkdir(parents=True)
+    (peers / "onednn/include/dnnl.h").write_text("int dnnl_something_else(void);\n")
+    (peers / "xnnpack").symlink_to(root / ".cache/peers/xnnpack")
+    folder = f"-Dpeer_folder={peers}"
+    said = configure(run, tmp_path / "build", folder)
     assert said.count("left out") == 1
-    assert "the peer xnnpack is left out" in said
+    assert "the peer onednn is left out" in said
     modules = {name.split("-")[0] for name, kind in targets(tmp_path / "build") if kind == "shared module"}
-    assert modules - {"_native"} == {"onednn", "gemmlowp"}
+    assert modules - {"_native"} == {"xnnpack", "gemmlowp"}
     assert (
-        "xnnpack" in configure(run, tmp_path / "asked", flags, "-Dpeers=enabled", status=1).split("ERROR")[1]
+        "onednn" in configure(run, tmp_path / "asked", folder, "-Dpeers=enabled", status=1).split("ERROR")[1]
     )
 
-    (tmp_path / "xnnpack.h").unlink()  # as if the right version were installed
+    shutil.rmtree(peers / "onednn")
+    (peers / "onednn").symlink_to(root / ".cache/peers/onednn")  # as if the right version were installed
     assert "left out" not in configure(run, tmp_path / "build", "--reconfigure")
 
 
@@ -189,10 +193,9 @@ def test_run_from_a_fresh_clone_on_debian_13(run, root, tmp_path):
     said = run(*enter, "env", "-i", *environment, "./scripts/run")
     print(said)
 
-    assert "the peer xnnpack is left out" in said
     assert "warning:" not in said.split("== build:")[0]
     results = json.loads((clone / f"results/local/{tracked}.json").read_text())
     assert results["benchmarks"]
-    assert "gemmlowp" in results["context"]["peers"]
+    assert {"gemmlowp", "xnnpack"} <= set(results["context"]["peers"])
     assert (clone / f"results/local/{tracked}.html").exists()
     assert run("git", "-C", clone, "status", "--porcelain") == ""

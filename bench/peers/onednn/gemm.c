@@ -3,55 +3,42 @@
 #include "bench/peers/onednn/primitive.h"
 #include "bench/problems/layer.h"
 
-/* A failure leaves it empty, which its next user refuses. */
-static dnnl_memory_desc_t describe(int rank, const dnnl_dims_t dims, dnnl_data_type_t type,
-                                   dnnl_format_tag_t tag) {
-    dnnl_memory_desc_t description = {0};
-    dnnl_memory_desc_init_by_tag(&description, rank, dims, type, tag);
-    return description;
-}
-
-static dnnl_memory_desc_t describe_weights(const qnt_layer_spec *s, bool any_layout) {
+static dnnl_memory_desc_t describe_weights(primitive *c, const qnt_layer_spec *s, bool any_layout) {
     const dnnl_dims_t dims = {s->groups, s->output_channels / s->groups, s->input_channels / s->groups,
                               s->kernel[0], s->kernel[1]};
     if (s->groups > 1)
-        return describe(5, dims, dnnl_s8, any_layout ? dnnl_format_tag_any : dnnl_gohwi);
-    return describe(4, (dnnl_dims_t){dims[1], dims[2], dims[3], dims[4]}, dnnl_s8,
+        return describe(c, 5, dims, dnnl_s8, any_layout ? dnnl_format_tag_any : dnnl_gohwi);
+    return describe(c, 4, (dnnl_dims_t){dims[1], dims[2], dims[3], dims[4]}, dnnl_s8,
                     any_layout ? dnnl_format_tag_any : dnnl_ohwi);
 }
 
 static bool plan(primitive *c, const bench_layer_problem *p) {
     const qnt_layer_spec *s = &p->spec;
-    const dnnl_memory_desc_t x =
-        describe(4, (dnnl_dims_t){1, s->input_channels, p->height, p->width}, dnnl_u8, dnnl_nhwc);
-    const dnnl_memory_desc_t y = describe(
-        4, (dnnl_dims_t){1, s->output_channels, p->output_height, p->output_width}, dnnl_s8, dnnl_nhwc);
-    const dnnl_memory_desc_t weights = describe_weights(s, true);
-    const dnnl_memory_desc_t bias = describe(1, (dnnl_dims_t){s->output_channels}, dnnl_s32, dnnl_x);
-    const int per_channel = 1 << 1;
-    dnnl_convolution_desc_t operation;
+    const dnnl_dims_t x = {1, s->input_channels, p->height, p->width};
+    const dnnl_dims_t y = {1, s->output_channels, p->output_height, p->output_width};
+    const int per_channel = s->groups > 1 ? 3 : 1;
     /* The input and output scales are 1, so the weights' scales are the multipliers. */
     return s->input_scale == 1 && s->output_scale == 1 &&
-           !dnnl_convolution_forward_desc_init(
-               &operation, dnnl_forward_inference, dnnl_convolution_direct, &x, &weights, &bias, &y,
-               (dnnl_dims_t){s->strides[0], s->strides[1]}, (dnnl_dims_t){s->pads[0], s->pads[1]},
-               (dnnl_dims_t){s->pads[2], s->pads[3]}) &&
-           !dnnl_primitive_attr_set_output_scales(c->attributes, s->output_channels, per_channel,
-                                                  s->weight_scales) &&
-           !dnnl_primitive_desc_create(&c->plan, &operation, c->attributes, c->engine, NULL) &&
+           !dnnl_primitive_attr_set_scales_mask(c->attributes, DNNL_ARG_WEIGHTS, per_channel) &&
+           !dnnl_convolution_forward_primitive_desc_create(
+               &c->plan, c->engine, dnnl_forward_inference, dnnl_convolution_direct,
+               describe(c, 4, x, dnnl_u8, dnnl_nhwc), describe_weights(c, s, true),
+               describe(c, 1, (dnnl_dims_t){s->output_channels}, dnnl_f32, dnnl_x),
+               describe(c, 4, y, dnnl_s8, dnnl_nhwc), (dnnl_dims_t){s->strides[0], s->strides[1]}, NULL,
+               (dnnl_dims_t){s->pads[0], s->pads[1]}, (dnnl_dims_t){s->pads[2], s->pads[3]}, c->attributes) &&
            !dnnl_primitive_create(&c->handle, c->plan);
 }
 
 /* The weights are the first argument. */
 static bool pack_weights(primitive *c, const qnt_layer_spec *s) {
-    const dnnl_memory_desc_t plain = describe_weights(s, false);
-    const dnnl_memory_desc_t *packed = dnnl_primitive_desc_query_md(c->plan, dnnl_query_weights_md, 0);
+    const_dnnl_memory_desc_t plain = describe_weights(c, s, false);
+    const_dnnl_memory_desc_t packed = dnnl_primitive_desc_query_md(c->plan, dnnl_query_weights_md, 0);
     dnnl_exec_arg_t arguments[] = {{DNNL_ARG_FROM, NULL}, {DNNL_ARG_TO, c->arguments[0].memory}};
     dnnl_primitive_desc_t reorder_plan = NULL;
     dnnl_primitive_t reorder = NULL;
     const bool done =
-        !dnnl_memory_create(&arguments[0].memory, &plain, c->engine, (void *)s->weights) &&
-        !dnnl_reorder_primitive_desc_create(&reorder_plan, &plain, c->engine, packed, c->engine, NULL) &&
+        !dnnl_memory_create(&arguments[0].memory, plain, c->engine, (void *)s->weights) &&
+        !dnnl_reorder_primitive_desc_create(&reorder_plan, plain, c->engine, packed, c->engine, NULL) &&
         !dnnl_primitive_create(&reorder, reorder_plan) &&
         !dnnl_primitive_execute(reorder, c->stream, 2, arguments) && !dnnl_stream_wait(c->stream);
     dnnl_primitive_destroy(reorder);
@@ -60,11 +47,21 @@ static bool pack_weights(primitive *c, const qnt_layer_spec *s) {
     return done;
 }
 
+/* It adds the bias after scaling, so a sum very near a tie can round the other way. */
+static bool bind_scales_and_bias(primitive *c, const qnt_layer_spec *s) {
+    float *scales = bind_vector(c, DNNL_ARG_ATTR_SCALES | DNNL_ARG_WEIGHTS, dnnl_f32, s->output_channels);
+    float *bias = bind_vector(c, DNNL_ARG_BIAS, dnnl_f32, s->output_channels);
+    for (size_t i = 0; scales && bias && i < s->output_channels; i++) {
+        scales[i] = s->weight_scales[i];
+        bias[i] = (float)s->bias_codes[i] * scales[i];
+    }
+    return scales && bias;
+}
+
 static bool create(primitive *c, const void *problem) {
     const bench_layer_problem *p = problem;
     return plan(c, p) && bind(c, DNNL_ARG_WEIGHTS, DNNL_MEMORY_ALLOCATE) && bind(c, DNNL_ARG_SRC, p->x) &&
-           bind(c, DNNL_ARG_BIAS, p->spec.bias_codes) && bind(c, DNNL_ARG_DST, p->y) &&
-           pack_weights(c, &p->spec);
+           bind(c, DNNL_ARG_DST, p->y) && bind_scales_and_bias(c, &p->spec) && pack_weights(c, &p->spec);
 }
 
 static const bench_adapter adapters[] = {

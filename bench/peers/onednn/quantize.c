@@ -24,30 +24,31 @@ static bool can_do(const bench_affine_problem *p) {
     return true;
 }
 
-static bool set_params(dnnl_primitive_attr_t attributes, const bench_affine_problem *p) {
+/* It is spared the division by getting the reciprocals. */
+static bool set_params(primitive *c, const bench_affine_problem *p) {
     const bool quantizing = p->input.type == QNT_FLOAT32;
-    float *factors = malloc(p->groups * sizeof *factors);
-    if (!factors)
+    const int mask = p->encoding.granularity == QNT_PER_AXIS ? 1 << (p->encoding.axis & 1) : 0;
+    float *factors = bind_vector(c, DNNL_ARG_ATTR_SCALES | DNNL_ARG_SRC, dnnl_f32, p->groups);
+    if (!factors || dnnl_primitive_attr_set_scales_mask(c->attributes, DNNL_ARG_SRC, mask))
         return false;
     for (size_t i = 0; i < p->groups; i++)
         factors[i] = quantizing ? 1 / p->scales[i] : p->scales[i];
-    const int mask = p->encoding.granularity == QNT_PER_AXIS ? 1 << (p->encoding.axis & 1) : 0;
-    const dnnl_status_t status =
-        dnnl_primitive_attr_set_output_scales(attributes, (dnnl_dim_t)p->groups, mask, factors);
-    free(factors);
+    if (!p->zero_points[0])
+        return true;
     const int codes = quantizing ? DNNL_ARG_DST : DNNL_ARG_SRC;
-    return !status && !(p->zero_points[0] &&
-                        dnnl_primitive_attr_set_zero_points(attributes, codes, 1, 0, p->zero_points));
+    int32_t *zero_point = bind_vector(c, DNNL_ARG_ATTR_ZERO_POINTS | codes, dnnl_s32, 1);
+    if (zero_point)
+        *zero_point = p->zero_points[0];
+    return zero_point && !dnnl_primitive_attr_set_zero_points_mask(c->attributes, codes, 0);
 }
 
 static bool create(primitive *c, const void *problem) {
     const bench_affine_problem *p = problem;
     const dnnl_dims_t dims = {(dnnl_dim_t)p->input.dims[0], (dnnl_dim_t)p->input.dims[1]};
-    dnnl_memory_desc_t from, to;
-    return can_do(p) && !dnnl_memory_desc_init_by_tag(&from, 2, dims, type_of(p->input.type), dnnl_ab) &&
-           !dnnl_memory_desc_init_by_tag(&to, 2, dims, type_of(p->output_type), dnnl_ab) &&
-           set_params(c->attributes, p) &&
-           !dnnl_reorder_primitive_desc_create(&c->plan, &from, c->engine, &to, c->engine, c->attributes) &&
+    return can_do(p) && set_params(c, p) &&
+           !dnnl_reorder_primitive_desc_create(
+               &c->plan, describe(c, 2, dims, type_of(p->input.type), dnnl_ab), c->engine,
+               describe(c, 2, dims, type_of(p->output_type), dnnl_ab), c->engine, c->attributes) &&
            !dnnl_primitive_create(&c->handle, c->plan) && bind(c, DNNL_ARG_SRC, p->input.data) &&
            bind(c, DNNL_ARG_DST, p->output);
 }

@@ -1,75 +1,53 @@
 /* XNNPACK's convert operator, which serves the families convert, quantize and dequantize. */
-#include <xnnpack.h>
-
 #include "bench/peer.h"
+#include "bench/peers/xnnpack/library.h"
 #include "bench/problems/affine.h"
 
-/* With one channel and a batch of n, XNNPACK calls its kernel once for all the elements. */
-#define MAKE(types, ...)                                                                   \
-    (xnn_create_convert_nc_##types(1, 1, 1, __VA_ARGS__, &op) == xnn_status_success &&     \
-     xnn_setup_convert_nc_##types(op, p->input.dims[1], p->input.data, p->output, NULL) == \
-         xnn_status_success)
-
-static void release(void *op) {
-    if (op)
-        xnn_delete_operator(op);
+static enum xnn_datatype type_of(qnt_type type) {
+    switch (type) {
+    case QNT_FLOAT32: return xnn_datatype_fp32;
+    case QNT_FLOAT16: return xnn_datatype_fp16;
+    case QNT_INT8: return xnn_datatype_qint8;
+    case QNT_UINT8: return xnn_datatype_quint8;
+    default: return xnn_datatype_invalid;
+    }
 }
 
-static void *keep_if(bool ready, xnn_operator_t op) {
-    if (!ready)
-        release(op);
-    return ready ? op : NULL;
+static void release(void *op) { xnn.delete_operator(op); }
+
+/* It has vector code for conversions to and from float32. */
+static void *convert(const bench_affine_problem *p, const struct xnn_quantization_params *codes) {
+    const enum xnn_datatype from = type_of(p->input.type), to = type_of(p->output_type);
+    const size_t n = p->input.dims[0] * p->input.dims[1];
+    xnn_operator_t op = NULL;
+    if (!from || !to || (from == xnn_datatype_fp32) == (to == xnn_datatype_fp32) ||
+        xnn.create_unary_elementwise_nc(xnn_unary_convert, from, to, NULL, SINCE_2025(NULL) codes, codes, 0,
+                                        &op))
+        return NULL;
+    if (!xnn.reshape_unary_elementwise_nc(op, 1, n, n, n, NULL) &&
+        !xnn.setup_unary_elementwise_nc(op, p->input.data, p->output))
+        return op;
+    release(op);
+    return NULL;
 }
 
-static bool is_plain(const bench_affine_problem *p) {
+static void *prepare_codes(const void *problem) {
+    const bench_affine_problem *p = problem;
     const qnt_encoding *e = &p->encoding;
-    return e->granularity == QNT_PER_TENSOR && e->ties == QNT_TIES_EVEN && !e->qmin && !e->qmax;
-}
-
-static void *prepare_quantize(const void *problem) {
-    const bench_affine_problem *p = problem;
-    if (!is_plain(p) || p->input.type != QNT_FLOAT32)
+    if (e->granularity != QNT_PER_TENSOR || !type_of(e->type) || e->scheme || e->ties || e->qmin || e->qmax)
         return NULL;
-    const int narrow = p->encoding.scheme == QNT_SYMMETRIC;
-    xnn_operator_t op = NULL;
-    bool ready = false;
-    if (p->output_type == QNT_INT8)
-        ready =
-            MAKE(f32_qs8, p->scales[0], (int8_t)p->zero_points[0], (int8_t)(INT8_MIN + narrow), INT8_MAX, 0);
-    else if (p->output_type == QNT_UINT8)
-        ready = MAKE(f32_qu8, p->scales[0], (uint8_t)p->zero_points[0], (uint8_t)narrow, UINT8_MAX, 0);
-    return keep_if(ready, op);
+    return convert(p, &(struct xnn_quantization_params){p->zero_points[0], p->scales[0]});
 }
 
-static void *prepare_dequantize(const void *problem) {
-    const bench_affine_problem *p = problem;
-    if (!is_plain(p) || p->output_type != QNT_FLOAT32)
-        return NULL;
-    xnn_operator_t op = NULL;
-    bool ready = false;
-    if (p->input.type == QNT_INT8)
-        ready = MAKE(qs8_f32, p->scales[0], (int8_t)p->zero_points[0], 0);
-    else if (p->input.type == QNT_UINT8)
-        ready = MAKE(qu8_f32, p->scales[0], (uint8_t)p->zero_points[0], 0);
-    return keep_if(ready, op);
+static void *prepare_reals(const void *problem) {
+    return convert(problem, &(struct xnn_quantization_params){.scale = 1});
 }
 
-static void *prepare_convert(const void *problem) {
-    const bench_affine_problem *p = problem;
-    xnn_operator_t op = NULL;
-    bool ready = false;
-    if (p->input.type == QNT_FLOAT16 && p->output_type == QNT_FLOAT32)
-        ready = MAKE(f16_f32, 0);
-    else if (p->input.type == QNT_FLOAT32 && p->output_type == QNT_FLOAT16)
-        ready = MAKE(f32_f16, 0);
-    return keep_if(ready, op);
-}
-
-static bool run(void *op) { return xnn_run_operator(op, NULL) == xnn_status_success; }
+static bool run(void *op) { return !xnn.run_operator(op, NULL); }
 
 static const bench_adapter adapters[] = {
-    {.operation = "quantize", .prepare = prepare_quantize, .run = run, .release = release},
-    {.operation = "dequantize", .prepare = prepare_dequantize, .run = run, .release = release},
-    {.operation = "convert", .prepare = prepare_convert, .run = run, .release = release},
+    {.operation = "quantize", .prepare = prepare_codes, .run = run, .release = release},
+    {.operation = "dequantize", .prepare = prepare_codes, .run = run, .release = release},
+    {.operation = "convert", .prepare = prepare_reals, .run = run, .release = release},
 };
 BENCH_PEER("xnnpack", adapters);

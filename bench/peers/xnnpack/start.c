@@ -1,28 +1,38 @@
-#include <cpuinfo.h>
+#include <dlfcn.h>
 #include <string.h>
-#include <xnnpack.h>
 
 #include "bench/peer.h"
+#include "bench/peers/xnnpack/library.h"
 
-/* XNNPACK has no setting for this, but chooses its kernels from what cpuinfo reports. */
+struct xnnpack_functions xnn;
+
+/* XNNPACK has no setting for this, but chooses its kernels from what cpuinfo reports. It takes the other
+ * parts of AVX-512 to be absent with the foundation, and AMX with VNNI. */
 static bool hide_features_beyond(const char *tier) {
-#if defined(__x86_64__)
+#ifdef __x86_64__
     const bool sse4 = strcmp(tier, "sse4") == 0, avx2 = strcmp(tier, "avx2") == 0;
+    cpuinfo_isa.avxvnni = cpuinfo_isa.avx512bf16 = cpuinfo_isa.avx512fp16 = false;
     if (strcmp(tier, "avx512vnni") != 0)
-        cpuinfo_isa.avx512vnni = cpuinfo_isa.avx512vbmi = false;
+        cpuinfo_isa.avx512vnni = false;
     if (sse4 || avx2)
-        cpuinfo_isa.avx512f = cpuinfo_isa.avx512bw = cpuinfo_isa.avx512dq = cpuinfo_isa.avx512vl = false;
+        cpuinfo_isa.avx512f = false;
     if (sse4)
         cpuinfo_isa.avx = cpuinfo_isa.avx2 = cpuinfo_isa.fma3 = cpuinfo_isa.f16c = cpuinfo_isa.xop = false;
-#elif defined(__aarch64__)
-    if (strcmp(tier, "neon") == 0)
-        cpuinfo_isa.dot = false;
-#endif
     return strcmp(tier, "scalar") != 0;
+#else
+    (void)tier;
+    return false;
+#endif
+}
+
+static bool load(void) {
+    void *library = dlopen(XNNPACK_LIBRARY, RTLD_NOW);
+#define LOOK_UP(name) &&(xnn.name = (__typeof__(xnn.name))dlsym(library, "xnn_" #name))
+    return library XNNPACK_FUNCTIONS(LOOK_UP);
 }
 
 const char *bench_peer_start(const char *tier) {
     if (!cpuinfo_initialize() || (tier && !hide_features_beyond(tier)))
         return NULL;
-    return xnn_initialize(NULL) == xnn_status_success ? XNNPACK_VERSION : NULL;
+    return load() && !xnn.initialize(NULL) ? XNNPACK_VERSION : NULL;
 }
