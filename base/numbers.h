@@ -9,7 +9,7 @@
 #include "quantkern/tensor.h"
 
 /* Forced inlining lets constant arguments specialise a shared body. It makes SIMDe far slower to compile. */
-#if defined(__GNUC__) && !defined(QNT_EMULATED) && defined(__OPTIMIZE__)
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(QNT_EMULATED) && defined(__OPTIMIZE__)
 #define QNT_INLINE static inline __attribute__((always_inline))
 #else
 #define QNT_INLINE static inline

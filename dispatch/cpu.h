@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 typedef struct qnt_x86_cpuid {
-    uint32_t leaf1_ecx, leaf7_ebx, leaf7_ecx;
+    uint32_t leaf1_ecx, leaf7_ebx, leaf7_ecx, leaf7_1_eax;
 } qnt_x86_cpuid;
 
 /* XGETBV traps unless the OS has set OSXSAVE, so read_xcr0 is called only then. */

@@ -1,4 +1,4 @@
-/* All that the library asks of its host besides memcpy, memset and an Arm CPU's features. A bare-metal build
+/* All that the library asks of its host besides memcpy, memset and a CPU's features. A bare-metal build
  * replaces platform.c. */
 #ifndef QNT_DISPATCH_PLATFORM_H
 #define QNT_DISPATCH_PLATFORM_H

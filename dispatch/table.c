@@ -17,7 +17,7 @@ QNT_KERNELS(QNT_DECLARE)
 #define QNT_FROM_PARENT(name) QNT_ENTRY(name, QNT_PARENT)
 #define QNT_FROM_SELF(name) QNT_ENTRY(name, QNT_TIER)
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Woverride-init"
 #endif
 

@@ -7,14 +7,20 @@
 
 #include "kernels/tiers.h"
 
-#if defined(__GNUC__) && defined(__x86_64__)
+/* The vector tiers are GNU C. clang-cl speaks it too, but before 19 hides AVX's types from a target pragma.
+ */
+#if defined(__GNUC__) || (defined(__clang__) && __clang_major__ >= 19)
+#define QNT_HAS_VECTOR_TIERS 1
+#endif
+
+#if defined(QNT_HAS_VECTOR_TIERS) && defined(__x86_64__) && !defined(__arm64ec__)
 #define QNT_ARCH_X86 1
 #define QNT_IF_x86(...) __VA_ARGS__
 #else
 #define QNT_IF_x86(...)
 #endif
 
-#if defined(__GNUC__) && defined(__aarch64__) && !defined(__AARCH64EB__)
+#if defined(QNT_HAS_VECTOR_TIERS) && defined(__aarch64__) && !defined(__AARCH64EB__)
 #define QNT_ARCH_ARM 1
 #define QNT_IF_arm(...) __VA_ARGS__
 #else

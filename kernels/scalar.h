@@ -12,9 +12,9 @@ QNT_INLINE float qnt_f32_with_sign_of(float magnitude, float sign) {
 }
 
 /* A product passes through one of these on its way to an add, so that no compiler flag can fuse the two. */
-#if defined(__GNUC__) && defined(__x86_64__)
+#if (defined(__GNUC__) || defined(__clang__)) && defined(__x86_64__) && !defined(__arm64ec__)
 #define QNT_KEEP_ROUNDED(value) __asm__("" : "+v"(value))
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif (defined(__GNUC__) || defined(__clang__)) && defined(__aarch64__)
 #define QNT_KEEP_ROUNDED(value) __asm__("" : "+w"(value))
 #endif
 

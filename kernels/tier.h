@@ -43,7 +43,7 @@
 /* The name of what a file exports. */
 #define KERNEL(name) QNT_KERNEL_OF(name, QNT_TIER)
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define QNT_NOINLINE static __attribute__((noinline, unused))
 #else
 #define QNT_NOINLINE static

@@ -44,7 +44,7 @@ static inline float qnt_fix_scale(float scale) { return qnt_f32_clamp(scale, FLT
 
 /* False on overflow. */
 static inline bool qnt_multiply_sizes(size_t a, size_t b, size_t *product) {
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
     return !__builtin_mul_overflow(a, b, product);
 #else
     *product = a * b;

@@ -51,10 +51,10 @@ json_t *machine_unused_features(void) {
         const char *name;
         unsigned subleaf, where, bit;
     } features[] = {
-        {"avx512_vbmi", 0, ECX, 1},    {"avx512_vbmi2", 0, ECX, 6},    {"gfni", 0, ECX, 8},
-        {"amx_bf16", 0, EDX, 22},      {"avx512_fp16", 0, EDX, 23},    {"amx_int8", 0, EDX, 25},
-        {"avx_vnni", 1, EAX, 4},       {"avx512_bf16", 1, EAX, 5},     {"avx_vnni_int8", 1, EDX, 4},
-        {"avx_ne_convert", 1, EDX, 5}, {"avx_vnni_int16", 1, EDX, 10}, {"avx10", 1, EDX, 19},
+        {"avx512_vbmi", 0, ECX, 1},     {"avx512_vbmi2", 0, ECX, 6},  {"gfni", 0, ECX, 8},
+        {"amx_bf16", 0, EDX, 22},       {"avx512_fp16", 0, EDX, 23},  {"amx_int8", 0, EDX, 25},
+        {"avx512_bf16", 1, EAX, 5},     {"avx_vnni_int8", 1, EDX, 4}, {"avx_ne_convert", 1, EDX, 5},
+        {"avx_vnni_int16", 1, EDX, 10}, {"avx10", 1, EDX, 19},
     };
     json_t *names = json_array();
     for (size_t i = 0; i < sizeof features / sizeof features[0]; i++) {
@@ -107,8 +107,11 @@ json_t *machine_unused_features(void) {
     static const struct {
         const char *name;
         unsigned long word, bit;
-    } features[] = {{"fp16", AT_HWCAP, 10},  {"sve", AT_HWCAP, 22},   {"sve2", AT_HWCAP2, 1},
-                    {"i8mm", AT_HWCAP2, 13}, {"bf16", AT_HWCAP2, 14}, {"sme", AT_HWCAP2, 23}};
+    } features[] = {{"fp16", AT_HWCAP, 10},
+                    {"sve", AT_HWCAP, 22},
+                    {"sve2", AT_HWCAP2, 1},
+                    {"bf16", AT_HWCAP2, 14},
+                    {"sme", AT_HWCAP2, 23}};
     json_t *names = json_array();
     for (size_t i = 0; i < sizeof features / sizeof features[0]; i++) {
         if (getauxval(features[i].word) >> features[i].bit & 1)

@@ -19,7 +19,8 @@ static bool start_peers(bench_run *run, failure *why) {
     for (size_t i = 0; i < run->count; i++)
         timed |= run->workloads[i].tiers;
     const qnt_tier ours = best_of(timed), best = best_of(qnt_detect_tiers());
-    const bool unlimited = ours == best || (ours == qnt_tier_vocabulary(best) && !run->request->wanted.tier);
+    const bool unlimited = ours == best || (qnt_tier_vocabulary(ours) == qnt_tier_vocabulary(best) &&
+                                            !run->request->wanted.tier);
     run->peers_tier = ours;
     if (!peers_load(&run->peers, unlimited ? NULL : qnt_tier_name(ours), why))
         return false;

@@ -115,6 +115,9 @@ QNT_INLINE void gemm_stage(gemm_band *band, const stage_source *from, size_t fir
         gemm_sum_rows(band, rows, row_bytes);
     for (size_t r = 0; TILE.inverted && r < rows; r++)
         stage_invert(band->staged + r * row_bytes, depth);
+#if TILE_PAIRS
+    tile_pair_rows(band->staged, row_bytes, rows, depth);
+#endif
 }
 
 QNT_INLINE void gemm_apply_zero_points(gemm_band *band, size_t rows, size_t columns,

@@ -54,8 +54,9 @@ QNT_INLINE qnt_layer_plan tile_plan(const qnt_filter *filter, qnt_layer_kernel *
 
 /* This always takes one step, and rounds the depth up to whole ones. */
 QNT_INLINE void tile_multiply(tile_sums *sums, tile_inputs in, size_t depth) {
+    const size_t rows = in.rows + (TILE_PAIRS ? in.rows % 2 : 0);
     V_UNROLLED
-    for (size_t i = 0; i < in.rows * in.panels * TILE_VECTORS; i++)
+    for (size_t i = 0; i < rows * in.panels * TILE_VECTORS; i++)
         sums->at[i / TILE_VECTORS / in.panels][i / TILE_VECTORS % in.panels][i % TILE_VECTORS] = vi32_set(0);
     const uint8_t *const end = in.x + depth * TILE_INPUT_BYTES;
     do {
@@ -63,6 +64,9 @@ QNT_INLINE void tile_multiply(tile_sums *sums, tile_inputs in, size_t depth) {
         in.x += TILE.step * TILE_INPUT_BYTES;
         in.w += TILE.step * TILE.columns * (in.wide ? 2 : 1);
     } while (in.x < end);
+#if TILE_PAIRS
+    tile_part_rows(sums, in);
+#endif
 }
 
 /* What each column adds to its products, up to a whole number of panels. */

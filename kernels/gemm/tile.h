@@ -12,6 +12,11 @@
  *     tile_step(sums, inputs)          adds the products of one step along the depth
  *     tile_add_inputs(total, staged)   adds up staged activations, in int16 lanes if they are int16, else
  * int32
+ *
+ * A tile that multiplies two rows at once defines TILE_PAIRS as 1, and also
+ *
+ *     tile_pair_rows(staged, row_bytes, rows, depth)   interleaves the staged rows
+ *     tile_part_rows(sums, inputs)                     gives each row its own sums again
  */
 #ifndef QNT_KERNELS_GEMM_TILE_H_PER_TIER
 #define QNT_KERNELS_GEMM_TILE_H_PER_TIER
@@ -19,6 +24,9 @@
 #include "kernels/gemm/job.h"
 #include "kernels/simd/simd.h"
 
+#ifndef TILE_PAIRS
+#define TILE_PAIRS 0
+#endif
 #define TILE_MOST_PANELS 4U
 #define TILE_INPUT_BYTES ((size_t)(TILE_WIDENS ? 2 : 1))
 

@@ -2,11 +2,7 @@
 #include "kernels/histogram/kernels.h"
 #include "kernels/minmax/range.h"
 
-#ifdef __GNUC__
 #define HISTOGRAM_RARELY(condition) __builtin_expect((condition), 0)
-#else
-#define HISTOGRAM_RARELY(condition) (condition)
-#endif
 
 /* The step leaves a zero equal to it, and carries an exponent of all ones into the sign. */
 QNT_INLINE vmask histogram_has_bin(vint bits) {

@@ -15,6 +15,9 @@
 #include "kernels/linear/panel.h"
 #include "kernels/simd/simd.h"
 
+#ifndef LINEAR_PAIRS
+#define LINEAR_PAIRS 0
+#endif
 #define LINEAR_ROWS ((size_t)QNT_LINEAR_ROW_GRAIN)
 /* Added to 8-bit weights where they must be unsigned; with LINEAR_HALVES, to the low byte of each two. */
 #define LINEAR_BYTE_BIAS (V_SIGNED_INPUTS ? 0 : 128)
@@ -126,6 +129,19 @@ QNT_INLINE void linear_quantize_block(qnt_linear_shape shape, const void *x, qnt
                                    : vi32_reduce_add(total) * (shape.bits == 8 ? -LINEAR_BYTE_BIAS : 1));
 }
 
+#if LINEAR_PAIRS
+/* Interleaves one chunk's rows, two by two. */
+QNT_INLINE void linear_pair_rows(uint8_t *codes, size_t rows);
+
+QNT_INLINE void linear_pair_band(const qnt_linear_matrix *w, uint8_t *band, size_t height) {
+    for (size_t b = 0; height > 1 && b < w->blocks; b++) {
+        band += height * linear_x_head_bytes(qnt_linear_shape_of(w->form));
+        for (size_t c = 0; c < qnt_linear_chunks(w); c++, band += height * QNT_LINEAR_CHUNK)
+            linear_pair_rows(band, height);
+    }
+}
+#endif
+
 QNT_INLINE void linear_quantize_as(const qnt_linear_job *job, qnt_type type, size_t length, size_t first_row,
                                    size_t rows) {
     const qnt_linear_shape shape = qnt_linear_shape_of(job->w->form);
@@ -141,6 +157,9 @@ QNT_INLINE void linear_quantize_as(const qnt_linear_job *job, qnt_type type, siz
                                       block + r * head_bytes, block + height * head_bytes + r * chunk_bytes,
                                       height * chunk_bytes);
         }
+#if LINEAR_PAIRS
+        linear_pair_band(job->w, job->workspace + row * blocks * block_bytes, height);
+#endif
     }
 }
 

@@ -137,7 +137,7 @@ static void linear_multiply(const qnt_linear_job *job, qnt_linear_part part) {
 }
 
 static void linear_pack(const qnt_linear_matrix *w, const qnt_linear_piece *piece) {
-    qnt_linear_pack_piece(w, piece, LINEAR_COLUMNS, linear_arrange_bytes);
+    qnt_linear_pack_piece(w, piece, LINEAR_COLUMNS, linear_arrange_bytes, LINEAR_PAIRS);
 }
 
 qnt_linear_plan KERNEL(linear)(const qnt_linear_matrix *w) {

@@ -19,7 +19,7 @@ enum {
 typedef struct qnt_linear_matrix {
     qnt_linear_form form;
     size_t block, blocks; /* along the depth */
-    uint8_t *weights;
+    uint8_t *weights;     /* zeros, until they are packed */
     const float *bias;
 } qnt_linear_matrix;
 

@@ -8,6 +8,10 @@
  *     4 bits  steps 2i and 2i + 1 are the low and high nibbles of word i
  *     5 bits  the same, and bit s of each byte of word 4 is the top bit of step s
  *     6 bits  three words hold three steps in their low bits, and the fourth in their top two
+ *
+ * A tier that multiplies pairs wants two steps of two columns in four lanes. So four columns trade places
+ * before they are squeezed: "step" 2i holds steps 2i and 2i + 1 of the first two, and 2i + 1 those of the
+ * others.
  */
 #ifndef QNT_KERNELS_LINEAR_PANEL_H
 #define QNT_KERNELS_LINEAR_PANEL_H
@@ -82,25 +86,49 @@ QNT_INLINE void qnt_linear_pack_head(qnt_linear_shape shape, const qnt_linear_pi
         memcpy(head + (QNT_LINEAR_MINS_AT + j) * columns + 2 * c, piece->mins + j, 2);
 }
 
+/* Adds a column's share to the words of its four, which start as zeros. */
+QNT_INLINE void qnt_linear_put_paired(const uint32_t steps[QNT_LINEAR_STEPS], size_t bits, uint8_t *chunk,
+                                      size_t columns, size_t c) {
+    for (size_t odd = 0; odd < 2; odd++) {
+        uint32_t share[QNT_LINEAR_STEPS] = {0}, words[QNT_LINEAR_STEPS];
+        for (size_t s = 0; s < QNT_LINEAR_STEPS; s += 2)
+            share[s + c / 2 % 2] = steps[s + odd];
+        qnt_linear_squeeze(share, bits, words);
+        for (size_t j = 0; j < bits; j++) {
+            const size_t at = j * columns + c / 4 * 4 + c % 2 * 2 + odd;
+            qnt_store_i32(chunk, at, qnt_load_i32(chunk, at) | (int32_t)words[j]);
+        }
+    }
+}
+
+QNT_INLINE void qnt_linear_put(const uint32_t steps[QNT_LINEAR_STEPS], size_t bits, uint8_t *chunk,
+                               size_t columns, size_t c) {
+    uint32_t words[QNT_LINEAR_STEPS];
+    qnt_linear_squeeze(steps, bits, words);
+    for (size_t j = 0; j < bits; j++)
+        memcpy(chunk + (j * columns + c) * 4, &words[j], 4);
+}
+
 /* A tier's own order for 8-bit codes. */
 typedef void qnt_linear_arranger(const int8_t *codes, uint32_t steps[QNT_LINEAR_STEPS]);
 
 static inline void qnt_linear_pack_piece(const qnt_linear_matrix *w, const qnt_linear_piece *piece,
-                                         size_t columns, qnt_linear_arranger *arrange) {
+                                         size_t columns, qnt_linear_arranger *arrange, bool paired) {
     const qnt_linear_shape shape = qnt_linear_shape_of(w->form);
     uint8_t *head = w->weights + (piece->column / columns * w->blocks + piece->block) * columns *
                                      qnt_linear_block_bytes(w);
     qnt_linear_pack_head(shape, piece, columns, head);
     for (size_t i = 0; i < QNT_LINEAR_PIECE && piece->first + i < w->block; i += QNT_LINEAR_CHUNK) {
-        uint32_t steps[QNT_LINEAR_STEPS], words[QNT_LINEAR_STEPS];
+        uint32_t steps[QNT_LINEAR_STEPS];
         memcpy(steps, piece->codes + i, sizeof steps);
         if (shape.bits == 8 && arrange)
             arrange(piece->codes + i, steps);
-        qnt_linear_squeeze(steps, shape.bits, words);
         uint8_t *chunk =
             head + (shape.head_bytes + (piece->first + i) / QNT_LINEAR_CHUNK * shape.bits * 4) * columns;
-        for (size_t j = 0; j < shape.bits; j++)
-            memcpy(chunk + (j * columns + piece->column % columns) * 4, &words[j], 4);
+        if (paired)
+            qnt_linear_put_paired(steps, shape.bits, chunk, columns, piece->column % columns);
+        else
+            qnt_linear_put(steps, shape.bits, chunk, columns, piece->column % columns);
     }
 }
 

@@ -9,7 +9,7 @@ QNT_INLINE size_t linear_reference_x_bytes(const qnt_linear_matrix *w) {
 }
 
 static void linear_reference_pack(const qnt_linear_matrix *w, const qnt_linear_piece *piece) {
-    qnt_linear_pack_piece(w, piece, 1, NULL);
+    qnt_linear_pack_piece(w, piece, 1, NULL, false);
 }
 
 static void linear_reference_quantize(const qnt_linear_job *job, size_t first_row, size_t rows) {

@@ -14,6 +14,9 @@
  *     linear_now(part)                see v_computed_now
  *     linear_sum(part, bytes)         a part as int32
  *     linear_weigh(part, spread)      that times multipliers, which came through linear_spread
+ *
+ * One that multiplies two rows at once defines LINEAR_PAIRS as 1, and its own linear_run and
+ * linear_pair_rows.
  */
 #ifndef QNT_KERNELS_LINEAR_TILE_H_PER_TIER
 #define QNT_KERNELS_LINEAR_TILE_H_PER_TIER
@@ -100,13 +103,29 @@ QNT_INLINE int32_t linear_note(linear_block b, size_t row, size_t i) {
     return qnt_load_i32(b.x + row * linear_x_head_bytes(b.shape), 1 + i);
 }
 
+QNT_INLINE bool linear_is_seeded(qnt_linear_shape shape) {
+    return shape.zero_point || (linear_is_one_run(shape) && LINEAR_BYTE_BIAS);
+}
+
+QNT_INLINE int32_t linear_run_seed(linear_block b, size_t row, size_t c, size_t first) {
+    return linear_note(b, row, b.shape.group ? 2 * c + first / 4 : 0);
+}
+
+/* The rows' codes for chunk c. */
+QNT_INLINE const uint8_t *linear_chunk_rows(linear_block b, size_t c) {
+    return b.x + b.rows * (linear_x_head_bytes(b.shape) + c * linear_x_chunk_bytes(b.shape));
+}
+
 /* The run of chunk c that starts at step `first`. */
+#if LINEAR_PAIRS
+QNT_INLINE void linear_run(linear_part parts[LINEAR_ROWS][LINEAR_VECTORS], linear_block b,
+                           const uint8_t *codes, size_t c, size_t first);
+#else
 QNT_INLINE void linear_run(linear_part parts[LINEAR_ROWS][LINEAR_VECTORS], linear_block b,
                            const uint8_t *codes, size_t c, size_t first) {
-    const bool bytes = b.shape.bits == 8,
-               seeded = b.shape.zero_point || (linear_is_one_run(b.shape) && LINEAR_BYTE_BIAS);
-    const size_t row_bytes = linear_x_chunk_bytes(b.shape), seed = b.shape.group ? 2 * c + first / 4 : 0;
-    const uint8_t *x = b.x + b.rows * (linear_x_head_bytes(b.shape) + c * row_bytes);
+    const bool bytes = b.shape.bits == 8, seeded = linear_is_seeded(b.shape);
+    const size_t row_bytes = linear_x_chunk_bytes(b.shape);
+    const uint8_t *x = linear_chunk_rows(b, c);
     V_UNROLLED
     for (size_t i = 0; i < linear_run_steps(b.shape); i++) {
         const size_t s = first + i, word = linear_x_is_wide(b.shape) ? s / 2 + s % 2 * 8 : s;
@@ -122,12 +141,13 @@ QNT_INLINE void linear_run(linear_part parts[LINEAR_ROWS][LINEAR_VECTORS], linea
                 if (i == 0 && !seeded)
                     parts[r][v] = linear_now(linear_product(w[v], a, bytes));
                 else
-                    parts[r][v] = linear_now(
-                        linear_add(i ? parts[r][v] : linear_start(linear_note(b, r, seed)), w[v], a, bytes));
+                    parts[r][v] = linear_now(linear_add(
+                        i ? parts[r][v] : linear_start(linear_run_seed(b, r, c, first)), w[v], a, bytes));
             }
         }
     }
 }
+#endif
 
 QNT_INLINE vf32 linear_scales(linear_block b, size_t at, size_t v) {
     return vf32_load_real(b.w + at * LINEAR_COLUMNS, v * V_LANES, b.shape.block ? QNT_FLOAT16 : QNT_FLOAT32,

@@ -69,7 +69,7 @@ QNT_INLINE void vi32_store_code(void *data, size_t i, qnt_type type, size_t coun
 /* Asks for the `bytes` that lie `distance` after p. It pays beyond the caches, and in loops that compute
  * for long between loads. A prefetch cannot fault, so it may pass the end of a buffer. */
 QNT_INLINE void v_read_ahead(const void *p, size_t distance, size_t bytes) {
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
     for (size_t offset = 0; offset < bytes; offset += QNT_CACHE_LINE)
         __builtin_prefetch((const void *)((uintptr_t)p + distance + offset));
 #else

@@ -48,7 +48,7 @@ static uint64_t idst_nonzero_mask(const int8_t *q, size_t n) {
 }
 
 static size_t idst_lowest_bit(uint64_t mask) {
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
     return (size_t)__builtin_ctzll(mask);
 #else
     size_t bit = 0;

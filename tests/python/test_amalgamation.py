@@ -83,7 +83,17 @@ def test_same_digests_elsewhere(run, root, whole, tmp_path, compiler, flags, run
 
 def test_an_unknown_compiler_gets_the_scalar_tier(run, whole, tmp_path):
     sources = [whole / "quantkern.c", "tests/consumers/self_test.c"]
-    run("clang", "-fgnuc-version=0", "-std=c11", f"-I{whole}", *sources, "-lm", "-o", tmp_path / "program")
+    run(
+        "clang",
+        "-fgnuc-version=0",
+        "-U__clang__",
+        "-std=c11",
+        f"-I{whole}",
+        *sources,
+        "-lm",
+        "-o",
+        tmp_path / "program",
+    )
     assert run(tmp_path / "program").startswith("scalar: ")
 
 

@@ -19,8 +19,15 @@ X86_MODELS = {
 }
 # Code that runs on these runs on the other models of its tier, so CI spares those most of the kernels.
 POOREST_OF_EACH_TIER = {"qemu64", "Nehalem", "Haswell"}
-ARM_MODELS = {"cortex-a53": "neon", "neoverse-n1": "neondot"}
-TIER_ABOVE = {"scalar": "sse4", "sse4": "avx2", "avx2": "avx512"}
+ARM_MODELS = {"cortex-a53": "neon", "neoverse-n1": "neondot", "max": "neoni8mm"}
+TIERS_ABOVE = {
+    "scalar": ["sse4"],
+    "sse4": ["avx2"],
+    "avx2": ["avxvnni", "avx512"],
+    "neon": ["neondot"],
+    "neondot": ["neoni8mm"],
+    "neoni8mm": [],
+}
 
 
 @pytest.mark.parametrize(("model", "tier"), X86_MODELS.items())
@@ -28,7 +35,8 @@ def test_x86_model(run, build, model, tier):
     command = ["qemu-x86_64", "-cpu", f"{model},check=off", build / "quantkern"]
     cpu = json.loads(run(*command, "cpu", "--json"))
     assert cpu["isa"] == cpu["supported"][-1] == tier
-    run(*command, "cpu", env={"QUANTKERN_ISA": TIER_ABOVE[tier]}, status=2)
+    for above in TIERS_ABOVE[tier]:
+        run(*command, "cpu", env={"QUANTKERN_ISA": above}, status=2)
     some = [] if model in POOREST_OF_EACH_TIER else ["--filter", "convert", "--filter", "quantize_f*_i8"]
     assert passes(run(*command, "verify", "--isa", tier, *some))
 
@@ -45,7 +53,11 @@ def test_arm_model(run, variant, model, tier):
     command = ["scripts/arm", "--cpu", model]
     cpu = json.loads(run(*command, "cpu", "--json"))
     assert cpu["isa"] == cpu["supported"][-1] == tier
-    assert passes(run(*command, "verify", "--isa", tier))
+    for above in TIERS_ABOVE[tier]:
+        run(*command, "cpu", env={"QUANTKERN_ISA": above}, status=2)
+    # The other families run neon's code, and QEMU's max is slow.
+    own = ["--filter", "gemm", "--filter", "depthwise", "--filter", "linear"] if model == "max" else []
+    assert passes(run(*command, "verify", "--isa", tier, *own))
 
 
 @pytest.mark.parametrize("vectors", ["rustorch", "scirs2", "tinydnn", "mnn"])

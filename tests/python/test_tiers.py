@@ -7,26 +7,25 @@ import shlex
 from collections import defaultdict
 
 import pytest
+from consumers import WARNINGS
 from harness import on_x86
 
-# Each system's way to ask for the dot-product extension, which these headers answer with PRESENT.
-AUXV = """
-#include <stddef.h>
-#define AT_HWCAP 25
-static int elf_aux_info(int type, void *value, int size) {
-    *(unsigned long *)value = PRESENT ? 1UL << 20 : ~(1UL << 20);
-    return type != AT_HWCAP || size != sizeof(unsigned long);
-}"""
-ARMREG = "struct aarch64_sysctl_cpu_id { unsigned long ac_midr, ac_aa64isar0; };"
-SYSCTL = """
-static int sysctlbyname(const char *name, void *value, size_t *size, const void *in, size_t in_size) {
-    ((struct aarch64_sysctl_cpu_id *)value)->ac_aa64isar0 = PRESENT ? 1UL << 44 : ~(15UL << 44);
-    return __builtin_strcmp(name, "machdep.cpu0.cpu_id");
-}"""
-BSD_HEADERS = {
-    "FreeBSD": {"sys/auxv.h": AUXV},
-    "OpenBSD": {"sys/auxv.h": AUXV},
-    "NetBSD": {"aarch64/armreg.h": ARMREG, "sys/sysctl.h": SYSCTL},
+BSD = {"": "neon", "dotprod": "neondot", "dotprod i8mm": "neoni8mm", "i8mm": "neon"}
+DOTPROD, I8MM, AVX512 = "hw.optional.arm.FEAT_DotProd", "hw.optional.arm.FEAT_I8MM", "hw.optional.avx512f"
+# The tier for what each system reports; see tests/systems/main.c. An Intel Mac's answers start with Darwin's release.
+SYSTEMS = {
+    ("aarch64", "__FreeBSD__"): BSD,
+    ("aarch64", "__OpenBSD__"): BSD,
+    ("aarch64", "__NetBSD__"): BSD,
+    ("aarch64", "__APPLE__"): {"": "neon", DOTPROD: "neondot", f"{DOTPROD} {I8MM}": "neoni8mm"},
+    ("aarch64", "_WIN32"): {"": "neon", "43": "neondot", "43 66": "neoni8mm", "43 57": "neoni8mm"},
+    ("x86_64", "__APPLE__"): {
+        "23.0.0": "avx2",
+        f"20.6.0 {AVX512}": "avx2",
+        f"21.2.0 {AVX512}": "avx2",
+        f"21.3.0 {AVX512}": "avx512vnni",
+        f"22.0.0 {AVX512}": "avx512vnni",
+    },
 }
 
 
@@ -65,19 +64,14 @@ def test_what_architectures_share_does_not_ask_which_it_is_on(root):
 
 @pytest.mark.slow
 @on_x86
-@pytest.mark.parametrize("system", BSD_HEADERS)
-def test_the_bsds_detect_the_dot_product(run, tmp_path, system):
-    for name, text in BSD_HEADERS[system].items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
-    (tmp_path / "main.c").write_text(
-        '#include "dispatch/tiers.h"\nint main(void) { return qnt_detect_tiers() >> QNT_TIER_neondot & 1; }'
-    )
-    sources = [tmp_path / "main.c", "dispatch/cpu.c", "dispatch/tiers.c"]
-    for present in [0, 1]:
-        flags = ["-static", "-U__linux__", f"-D__{system}__", f"-DPRESENT={present}", f"-I{tmp_path}", "-I."]
-        run("clang", "--target=aarch64-linux-gnu", *flags, *sources, "-o", tmp_path / "program")
-        run("qemu-aarch64", tmp_path / "program", status=present)
+@pytest.mark.parametrize(("arch", "system"), SYSTEMS)
+def test_other_systems_detect_their_best_tier(run, tmp_path, arch, system):
+    """QEMU's x86 CPUs have no AVX-512 state in XCR0, like a new thread on a Mac."""
+    flags = ["-static", "-U__linux__", f"-D{system}", "-D__declspec(x)=", "-Itests/systems", "-I."]
+    sources = ["tests/systems/main.c", "dispatch/cpu.c", "dispatch/tiers.c"]
+    run("clang", f"--target={arch}-linux-gnu", *WARNINGS, *flags, *sources, "-o", tmp_path / "program")
+    for answers, tier in SYSTEMS[arch, system].items():
+        assert run(f"qemu-{arch}", "-cpu", "max", tmp_path / "program", *answers.split()) == f"{tier}\n"
 
 
 @pytest.mark.slow
@@ -86,7 +80,9 @@ def test_emulated_tiers_compile_whatever_cflags_switch_on(run, tmp_path):
     flags = "-march=native -mavx2 -mavx512bw -mgfni"
     run("meson", "setup", tmp_path, "-Dbench=disabled", "-Demulated=enabled", env={"CFLAGS": flags})
     commands = json.loads((tmp_path / "compile_commands.json").read_text())
-    entries = [entry for entry in commands if re.search(r"emulated_(avx2|avx512vnni)\.", entry["output"])]
-    assert len(entries) == 2
+    entries = [
+        entry for entry in commands if re.search(r"emulated_(avx2|avxvnni|avx512vnni)\.", entry["output"])
+    ]
+    assert len(entries) == 3
     for entry in entries:
         run("env", "-C", tmp_path, *shlex.split(entry["command"]), "-fsyntax-only")

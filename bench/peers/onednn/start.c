@@ -11,6 +11,7 @@ static bool limit_to(const char *tier) {
         dnnl_cpu_isa_t isa;
     } limits[] = {{"sse4", dnnl_cpu_isa_sse41},
                   {"avx2", dnnl_cpu_isa_avx2},
+                  {"avxvnni", dnnl_cpu_isa_avx2_vnni},
                   {"avx512", dnnl_cpu_isa_avx512_core},
                   {"avx512vnni", dnnl_cpu_isa_avx512_core_vnni}};
     for (size_t i = 0; i < sizeof limits / sizeof limits[0]; i++) {

@@ -10,11 +10,13 @@ struct xnnpack_functions xnn;
  * parts of AVX-512 to be absent with the foundation, and AMX with VNNI. */
 static bool hide_features_beyond(const char *tier) {
 #ifdef __x86_64__
-    const bool sse4 = strcmp(tier, "sse4") == 0, avx2 = strcmp(tier, "avx2") == 0;
-    cpuinfo_isa.avxvnni = cpuinfo_isa.avx512bf16 = cpuinfo_isa.avx512fp16 = false;
+    const bool sse4 = strcmp(tier, "sse4") == 0, avxvnni = strcmp(tier, "avxvnni") == 0;
+    cpuinfo_isa.avx512bf16 = cpuinfo_isa.avx512fp16 = false;
+    if (!avxvnni)
+        cpuinfo_isa.avxvnni = false;
     if (strcmp(tier, "avx512vnni") != 0)
         cpuinfo_isa.avx512vnni = false;
-    if (sse4 || avx2)
+    if (sse4 || avxvnni || strcmp(tier, "avx2") == 0)
         cpuinfo_isa.avx512f = false;
     if (sse4)
         cpuinfo_isa.avx = cpuinfo_isa.avx2 = cpuinfo_isa.fma3 = cpuinfo_isa.f16c = cpuinfo_isa.xop = false;

@@ -95,4 +95,41 @@ QNT_INLINE vint vi32_add_dot(vint sum, vint x, vint w) {
 }
 #endif
 
+/* Arm only. A vector is a pair: two rows, or two columns, of eight bytes each. */
+#if QNT_HAS(I8MM)
+/* Lane 2 * r + c gains the eight products of row r and column c. */
+QNT_INLINE vint vi32_add_pairs(vint sum, vint rows, vint columns) {
+#ifdef QNT_EMULATED
+    sum = vmmlaq_s32(sum, AS_I8(rows), AS_I8(columns));
+#else
+    __asm__("smmla %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(rows), "w"(columns));
+#endif
+    return sum;
+}
+
+QNT_INLINE vint v_load_twice(const uint8_t *eight) {
+    int64_t bytes;
+    memcpy(&bytes, eight, sizeof bytes);
+    return vreinterpretq_s32_s64(vdupq_n_s64(bytes));
+}
+
+/* Swaps the second half of a for the first of b. That makes pairs of two rows, and rows of two pairs' sums.
+ */
+QNT_INLINE void v_swap_halves(vint *a, vint *b) {
+    const int64x2_t first = vreinterpretq_s64_s32(*a), second = vreinterpretq_s64_s32(*b);
+    *a = vreinterpretq_s32_s64(vzip1q_s64(first, second));
+    *b = vreinterpretq_s32_s64(vzip2q_s64(first, second));
+}
+
+/* The same along n bytes of two rows in memory, rounded up to whole vectors. */
+QNT_INLINE void v_pair_rows(uint8_t *a, uint8_t *b, size_t n) {
+    for (size_t i = 0; i < n; i += V_BYTES) {
+        vint first = v_load(a + i), second = v_load(b + i);
+        v_swap_halves(&first, &second);
+        v_store(a + i, first);
+        v_store(b + i, second);
+    }
+}
+#endif
+
 #endif

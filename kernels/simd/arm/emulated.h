@@ -66,6 +66,10 @@ QNT_FILL2(vshrn_n_s32, int16x4_t, i16, int32x4_t, int, (int16_t)(a.i32[i] >> b.i
 #undef vdotq_s32
 QNT_FILL3(vdotq_s32, int32x4_t, u32, int32x4_t, int8x16_t, int8x16_t,
           a.u32[i] + QNT_FOUR_PRODUCTS(b.i8 + 4 * i, c.i8 + 4 * i))
+#undef vmmlaq_s32
+QNT_FILL3(vmmlaq_s32, int32x4_t, u32, int32x4_t, int8x16_t, int8x16_t,
+          a.u32[i] + QNT_FOUR_PRODUCTS(b.i8 + i / 2 * 8, c.i8 + i % 2 * 8) +
+              QNT_FOUR_PRODUCTS(b.i8 + i / 2 * 8 + 4, c.i8 + i % 2 * 8 + 4))
 #undef vpadalq_s16
 QNT_FILL2(vpadalq_s16, int32x4_t, u32, int32x4_t, int16x8_t,
           a.u32[i] + (uint32_t)(b.i16[2 * i] + b.i16[2 * i + 1]))

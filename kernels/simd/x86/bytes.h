@@ -82,9 +82,12 @@ QNT_INLINE vint vi32_add_weighed(vint sum, vint a, vint b, int16_t factor, bool 
 #if V_HAS_DOT
 QNT_INLINE vint vi32_add_dot(vint sum, vint x, vint w) {
 #ifdef QNT_EMULATED
-    sum = _mm512_dpbusd_epi32(sum, x, w);
-#else
+    sum = MM(dpbusd_epi32)(sum, x, w);
+#elif QNT_ON(avx512)
     __asm__("vpdpbusd {%2, %1, %0|%0, %1, %2}" : "+v"(sum) : "v"(x), "v"(w));
+#else
+    /* Without the prefix it is encoded as AVX-512. "x" keeps to the 16 registers that VEX can name. */
+    __asm__("%{vex%} vpdpbusd {%2, %1, %0|%0, %1, %2}" : "+x"(sum) : "x"(x), "x"(w));
 #endif
     return sum;
 }

@@ -60,6 +60,9 @@ QNT_FILL2(_mm256_slli_epi32, __m256i, u32, __m256i, int, a.u32[i] << b.i32[0])
 QNT_FILL2(_mm256_srli_epi32, __m256i, u32, __m256i, int, a.u32[i] >> b.i32[0])
 #undef _mm256_srai_epi32
 QNT_FILL2(_mm256_srai_epi32, __m256i, i32, __m256i, int, a.i32[i] >> b.i32[0])
+#undef _mm256_dpbusd_epi32
+QNT_FILL3(_mm256_dpbusd_epi32, __m256i, u32, __m256i, __m256i, __m256i,
+          a.u32[i] + QNT_FOUR_PRODUCTS(b.u8 + 4 * i, c.i8 + 4 * i))
 #undef _mm256_castsi128_si256
 QNT_FILL1(_mm256_castsi128_si256, __m256i, i32, __m128i, i < 4 ? a.i32[i] : -1)
 
