@@ -35,39 +35,20 @@ static bool matches(const char *pattern, const char *name) { // NOLINT(misc-no-r
     return (*pattern == '?' || *pattern == *name) && matches(pattern + 1, name + 1);
 }
 
-/* Bochs 2.7's VCVTPS2PH rounds ties away from zero, where hardware rounds them to even. */
-static bool half_ties_go_away;
-
-static void probe_half_ties(void *unused) {
-    (void)unused;
-    float tie = 1 + 0x1p-11F;
-    __asm__ volatile("vcvtps2ph $0, %0, %0" : "+x"(tie));
-    half_ties_go_away = qnt_f32_bits(tie) & 1;
-}
-
-static bool is_spoilt_by_emulator(const trial_buffer *buffer) {
-    return half_ties_go_away && buffer->role == TRIAL_OUTPUT && buffer->type == QNT_FLOAT16;
-}
-
 static bool same_output(const trial_buffer *got, const trial_buffer *expected) {
     const size_t bytes = trial_buffer_bytes(got);
     for (size_t at = 0; at < bytes; at++) {
-        if (got->data[at] == expected->data[at])
-            continue;
-        /* All that the emulator's fault can do is to set the lowest bit of an even result. */
-        if (!is_spoilt_by_emulator(got) || at % 2 || got->data[at] != (expected->data[at] | 1))
+        if (got->data[at] != expected->data[at])
             return false;
     }
     return true;
 }
 
-/* Returns whether the kernel has an output that the emulator spoils. */
-static bool compare_with_scalar(check *c, size_t number) {
+static void compare_with_scalar(check *c, size_t number) {
     trial reference;
     trial_run(&c->running, c->kernel->run, c->kernels, &c->arena, 0, number);
     trial_run(&reference, c->kernel->run, qnt_native_kernels(QNT_TIER_scalar), &c->reference_arena, 0,
               number);
-    bool spoilt = false;
     for (size_t i = 0; i < reference.buffer_count; i++) {
         const trial_buffer *buffer = &c->running.buffers[i];
         ptrdiff_t offset = 0;
@@ -75,9 +56,7 @@ static bool compare_with_scalar(check *c, size_t number) {
             c->problem = "write outside a buffer";
         else if (buffer->role == TRIAL_OUTPUT && !same_output(buffer, &reference.buffers[i]))
             c->problem = "output unlike scalar's";
-        spoilt |= is_spoilt_by_emulator(buffer);
     }
-    return spoilt;
 }
 
 static bool is_overridden(const catalog_kernel *kernel) {
@@ -90,21 +69,13 @@ static bool is_overridden(const catalog_kernel *kernel) {
 static void check_kernel(void *argument) {
     check *c = argument;
     const uint64_t lengths = machine_setting("LENGTHS", 0);
-    bool spoilt = false;
     size_t number = 0;
     do {
-        spoilt |= compare_with_scalar(c, number++);
+        compare_with_scalar(c, number++);
     } while (number < trial_count() && c->running.length < lengths && !c->problem);
     if (c->problem || (machine_setting("QUICK", 0) && !is_overridden(c->kernel)))
         return;
 
-    if (spoilt) {
-        const size_t step = 13;
-        report("no-digest", c->kernel->name);
-        for (; number < trial_count() && !c->problem; number += step)
-            compare_with_scalar(c, number);
-        return;
-    }
     const char *golden = catalog_golden_digest(c->kernel);
     if (!golden)
         c->problem = "no committed digest";
@@ -138,9 +109,14 @@ static void use_avx512(void *unused) {
     __asm__ volatile("vpxord %%zmm0, %%zmm0, %%zmm0" : : : "xmm0");
 }
 
-static void use_vnni(void *unused) {
+static void use_avx512vnni(void *unused) {
     (void)unused;
     __asm__ volatile("vpdpbusd %%zmm0, %%zmm0, %%zmm0" : : : "xmm0");
+}
+
+static void use_avxvnni(void *unused) {
+    (void)unused;
+    __asm__ volatile("%{vex%} vpdpbusd %%ymm0, %%ymm0, %%ymm0" : : : "xmm0");
 }
 
 /* A pass means something only on a machine that faults where hardware would. */
@@ -156,8 +132,8 @@ void guest_main(void) {
     probe("before-slot", read_byte, c.arena.slots[0] - 1);
     probe("after-slot", read_byte, c.arena.slots[0] + TRIAL_SLOT_BYTES);
     probe("avx512", use_avx512, NULL);
-    probe("vnni", use_vnni, NULL);
-    machine_try(probe_half_ties, NULL);
+    probe("avx512vnni", use_avx512vnni, NULL);
+    probe("avxvnni", use_avxvnni, NULL);
 
     report("isa", qnt_isa());
     if (qnt_active_kernels(&c.kernels) == QNT_OK)

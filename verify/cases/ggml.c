@@ -25,9 +25,6 @@ static void fill_with_one_magnitude(trial *t, void *block) {
         qnt_store_f32(block, i, both_signs && trial_one_in(t, 2) ? -value : value);
 }
 
-/* A short mantissa can make a scale or an offset a tie between two float16s, which Bochs rounds wrongly. */
-static float with_last_bit(float x) { return qnt_f32_from_bits(qnt_f32_bits(x) | 1); }
-
 static void try_one_step(trial *t, qnt_self_scaled_fn *kernel, qnt_type type) {
     const size_t blocks = block_count(t), n = blocks * QNT_GGML_BLOCK;
     void *x = trial_input(t, "x", QNT_FLOAT32, n);
@@ -37,13 +34,6 @@ static void try_one_step(trial *t, qnt_self_scaled_fn *kernel, qnt_type type) {
             fill_with_thresholds(t, qnt_target_at(x, i, QNT_FLOAT32), type == QNT_Q8_0 ? 127 : 8);
         else if (trial_one_in(t, 20))
             fill_with_one_magnitude(t, qnt_target_at(x, i, QNT_FLOAT32));
-    }
-    for (size_t i = 0; i < n && type == QNT_Q4_0; i++) {
-        float peak;
-        if ((qnt_f32_bits(qnt_load_f32(x, i)) & 0x1FFF) == 0x1000 &&
-            qnt_ggml_find_peak(qnt_source_at(x, i - i % QNT_GGML_BLOCK, QNT_FLOAT32), &peak) &&
-            qnt_f32_abs(peak) >= 0x1p-11F && qnt_f32_abs(peak) < 0x1p19F && peak == qnt_load_f32(x, i))
-            qnt_store_f32(x, i, with_last_bit(qnt_load_f32(x, i)));
     }
     void *out = trial_output(t, "blocks", QNT_UINT8, blocks * qnt_ggml_block_bytes(type));
     trial_result(t, "none_empty", kernel(x, out, n));
@@ -61,6 +51,9 @@ typedef enum group_kind {
     ANY_SIZE,
     KINDS
 } group_kind;
+
+/* Fills the mantissa, so that products with it have to be rounded. */
+static float with_last_bit(float x) { return qnt_f32_from_bits(qnt_f32_bits(x) | 1); }
 
 /* Whole numbers of `unit`, a power of two, so the arithmetic is exact but for underflow. */
 static float value_of_kind(trial *t, group_kind kind, float unit, int32_t centre) {
