@@ -14,7 +14,7 @@ TUNING = ", ".join(f'"{flag[2:]}"' for flag in TUNING_FLAGS)
 PROLOGUE = f"""
 #include "quantkern.h"
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 /* In one file, every header's inline functions and tables count as unused. */
 #pragma GCC diagnostic ignored "-Wunused-function"
 #pragma GCC diagnostic ignored "-Wunused-const-variable"

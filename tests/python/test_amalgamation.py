@@ -16,7 +16,7 @@ pytestmark = pytest.mark.unsanitized
 slow, release = pytest.mark.slow, pytest.mark.release
 
 ARM_CLANG = "clang --target=aarch64-linux-gnu"
-ARM_RUNNER = "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu neoverse-n1"
+ARM_RUNNER = "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max"
 HOSTILE = "-O3 -march=native -std=gnu11 -flto -ffp-contract=fast"
 
 
@@ -62,8 +62,8 @@ def test_same_digests(run, root, quantkern, whole, tmp_path, compiler, flags):
 @pytest.mark.parametrize(
     ("compiler", "flags", "runner", "tier"),
     [
-        pytest.param("aarch64-linux-gnu-gcc", "-O2", ARM_RUNNER, "neondot", marks=release),
-        pytest.param(ARM_CLANG, "-O2 -ffp-contract=fast", ARM_RUNNER, "neondot", marks=slow),
+        pytest.param("aarch64-linux-gnu-gcc", "-O2", ARM_RUNNER, "neoni8mm", marks=release),
+        pytest.param(ARM_CLANG, "-O2 -ffp-contract=fast", ARM_RUNNER, "neoni8mm", marks=slow),
         pytest.param(
             "arm-linux-gnueabihf-gcc",
             "-O2 -Wno-psabi",
@@ -82,18 +82,9 @@ def test_same_digests_elsewhere(run, root, whole, tmp_path, compiler, flags, run
 
 
 def test_an_unknown_compiler_gets_the_scalar_tier(run, whole, tmp_path):
-    sources = [whole / "quantkern.c", "tests/consumers/self_test.c"]
-    run(
-        "clang",
-        "-fgnuc-version=0",
-        "-U__clang__",
-        "-std=c11",
-        f"-I{whole}",
-        *sources,
-        "-lm",
-        "-o",
-        tmp_path / "program",
-    )
+    run("clang", "-fgnuc-version=0", "-U__clang__", "-std=c11", "-c", whole / "quantkern.c", cwd=tmp_path)
+    sources = [tmp_path / "quantkern.o", "tests/consumers/self_test.c"]
+    run("clang", f"-I{whole}", *sources, "-lm", "-o", tmp_path / "program")
     assert run(tmp_path / "program").startswith("scalar: ")
 
 
@@ -189,7 +180,7 @@ def test_same_digests_from_some_families(run, root, amalgamate, tmp_path, compil
     )
     output = run(*runner.split(), program)
     assert passes(output)
-    assert "isa: neondot" in output if runner else "isa: scalar" not in output
+    assert "isa: neoni8mm" in output if runner else "isa: scalar" not in output
 
 
 @on_x86
@@ -198,13 +189,13 @@ def test_same_digests_from_some_families(run, root, amalgamate, tmp_path, compil
     ["-march=armv8-a", "-march=armv8-a+crypto", "-march=armv8.4-a", "-mcpu=neoverse-n1", "-mcpu=a64fx"],
 )
 def test_the_arm_target_keeps_the_users_features(run, whole, tmp_path, flag):
-    """The single file's own pragmas, around the two things that can fail: forced inlining and SDOT."""
-    text = (whole / "quantkern.c").read_text().split("#define QNT_TIER neondot")[1]
+    """The single file's own pragmas, around the two things that can fail: forced inlining and assembly."""
+    text = (whole / "quantkern.c").read_text().split("#define QNT_TIER neoni8mm")[1]
     pragmas = re.search(r"#pragma GCC push_options\n(?s:.*?)#endif\n", text)[0]
     (tmp_path / "region.c").write_text(f"""
 static inline __attribute__((always_inline)) int shared(int x) {{ return x + 1; }}
 {pragmas}
-int tile(int x) {{ __asm__("sdot v0.4s, v1.16b, v2.16b"); return shared(x); }}
+int tile(int x) {{ __asm__("sdot v0.4s, v1.16b, v2.16b; smmla v0.4s, v1.16b, v2.16b"); return shared(x); }}
 """)
     run("aarch64-linux-gnu-gcc", "-O1", flag, *WARNINGS, "-c", tmp_path / "region.c", "-o", tmp_path / "o")
 
