@@ -49,4 +49,12 @@
 #define QNT_NOINLINE static
 #endif
 
+/* After QNT_NOINLINE, for code with no speed target: gcc would compile it again for each constant argument.
+ */
+#if defined(__GNUC__) && !defined(__clang__)
+#define QNT_ONE_COPY __attribute__((noclone))
+#else
+#define QNT_ONE_COPY
+#endif
+
 #endif

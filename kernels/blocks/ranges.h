@@ -44,25 +44,37 @@ QNT_INLINE lane_range blocks_scan(const void *x, size_t count, size_t length, bo
                         vf32_from_bits(fold_finish(maxs, FOLD_MAX_F32))};
 }
 
-QNT_NOINLINE void blocks_ranges_general(const void *x, size_t count, size_t length, float *mins,
-                                        float *maxs) {
+QNT_NOINLINE QNT_ONE_COPY void blocks_ranges_general(const void *x, size_t count, size_t length, float *mins,
+                                                     float *maxs) {
     const lane_range range = blocks_scan(x, count, length, true);
     vf32_store_real(mins, 0, QNT_FLOAT32, count, range.min);
     vf32_store_real(maxs, 0, QNT_FLOAT32, count, range.max);
 }
 
+/* Of the first `count` <= V_LANES of `blocks`. */
+QNT_INLINE void blocks_ranges_of(const void *x, size_t blocks, size_t count, size_t length, float *mins,
+                                 float *maxs) {
+    lane_range range = lane_range_empty();
+    const bool has_room = (blocks - count + 1) * length >= V_LANES;
+    if (has_room)
+        range = blocks_scan(x, count, length, false);
+    vf32_store_real(mins, 0, QNT_FLOAT32, count, vf32_add(range.min, vf32_set(0)));
+    vf32_store_real(maxs, 0, QNT_FLOAT32, count, vf32_add(range.max, vf32_set(0)));
+    if (!has_room || vmask_any(vf32_equal(vf32_max(vf32_negate(range.min), range.max), vf32_set(INFINITY))))
+        blocks_ranges_general(x, count, length, mins, maxs);
+}
+
+QNT_NOINLINE void blocks_ranges_last(const void *x, size_t count, size_t length, float *mins, float *maxs) {
+    blocks_ranges_of(x, count, count, length, mins, maxs);
+}
+
 QNT_INLINE void blocks_ranges(const void *x, size_t blocks, size_t length, float *mins, float *maxs) {
     V_FOR_EACH(block, count, 0, blocks, {
         const void *start = qnt_source_at(x, block * length, QNT_FLOAT32);
-        lane_range range = lane_range_empty();
-        const bool has_room = (blocks - block - count + 1) * length >= V_LANES;
-        if (has_room)
-            range = blocks_scan(start, count, length, false);
-        vf32_store_real(mins, block, QNT_FLOAT32, count, vf32_add(range.min, vf32_set(0)));
-        vf32_store_real(maxs, block, QNT_FLOAT32, count, vf32_add(range.max, vf32_set(0)));
-        if (!has_room ||
-            vmask_any(vf32_equal(vf32_max(vf32_negate(range.min), range.max), vf32_set(INFINITY))))
-            blocks_ranges_general(start, count, length, mins + block, maxs + block);
+        if (count == V_LANES)
+            blocks_ranges_of(start, blocks - block, V_LANES, length, mins + block, maxs + block);
+        else
+            blocks_ranges_last(start, count, length, mins + block, maxs + block);
     });
 }
 

@@ -36,50 +36,49 @@ QNT_INLINE vint blocks_quantize_pair(const void *x, const tile_run *run, size_t 
                                  : packed;
 }
 
-/* With a scale for every few vectors, dividing costs little more than preparing a shortcut would. */
-QNT_INLINE vint blocks_quantize_group(const void *x, const tile_run *run, size_t i, size_t count,
-                                      qnt_type code) {
+/* With a scale for every few vectors, dividing costs little more than preparing a shortcut would. False if
+ * the group needs `general`. */
+QNT_INLINE bool blocks_quantize_group(const void *x, uint8_t *q, const tile_run *run, size_t i, size_t count,
+                                      qnt_type code, bool general) {
     const qnt_code_rule rule = run->tile.rule;
-    vint first = vi32_set(0), second = first, least = first;
-    bool general = rule.ties_away || rule.reciprocal;
+    vint least = vi32_set(0);
     run_read_ahead(x, run, i);
-    if (!general) {
-        first = blocks_quantize_pair(x, run, i, 0, count, false, &least);
-        second = blocks_quantize_pair(x, run, i, 2, count, false, &least);
-        general = !V_CONVERT_SATURATES && vi16_any_equal(least, vi16_set(INT16_MIN));
-    }
-    if (general) {
-        first = blocks_quantize_pair(x, run, i, 0, count, true, &least);
-        second = blocks_quantize_pair(x, run, i, 2, count, true, &least);
-    }
+    const vint first = blocks_quantize_pair(x, run, i, 0, count, general, &least);
+    const vint second = blocks_quantize_pair(x, run, i, 2, count, general, &least);
     const vint qmin = vi8_set((int8_t)rule.qmin), qmax = vi8_set((int8_t)rule.qmax);
-    return code == QNT_INT8 ? vi8_min(vi8_max(vi8_pack(first, second), qmin), qmax)
-                            : vu8_min(vu8_max(vu8_pack(first, second), qmin), qmax);
+    const vint codes = code == QNT_INT8 ? vi8_min(vi8_max(vi8_pack(first, second), qmin), qmax)
+                                        : vu8_min(vu8_max(vu8_pack(first, second), qmin), qmax);
+    if (count < V_BYTES)
+        v_store_partial(q + run->start + i, codes, count);
+    else
+        v_store(q + run->start + i, codes);
+    return general || V_CONVERT_SATURATES || !vi16_any_equal(least, vi16_set(INT16_MIN));
 }
 
-QNT_INLINE void blocks_quantize_runs(const void *x, uint8_t *q, qnt_tile tile, qnt_type code){
-    V_FOR_EACH_IN_RUNS(tile, QNT_BY_ROW, run, i, count,
-                       {
-                           const vint codes = blocks_quantize_group(x, &run, i, count, code);
-                           if (count < V_BYTES)
-                               v_store_partial(q + run.start + i, codes, count);
-                           else
-                               v_store(q + run.start + i, codes);
-                       })}
+QNT_INLINE bool blocks_quantize_runs(const void *x, uint8_t *q, qnt_tile tile, qnt_type code, bool general) {
+    V_FOR_EACH_IN_RUNS(tile, QNT_BY_ROW, run, i, count, {
+        if (!blocks_quantize_group(x, q, &run, i, count, code, general))
+            return false;
+    })
+    return true;
+}
+
+QNT_NOINLINE QNT_ONE_COPY void blocks_quantize_general(const void *x, uint8_t *q, const qnt_tile *tile,
+                                                       qnt_type code) {
+    blocks_quantize_runs(x, q, *tile, code, true);
+}
 
 /* Each call sees different constants, and so compiles to its own loop. */
-QNT_INLINE void blocks_quantize(const void *x, uint8_t *q, qnt_tile tile, qnt_type code) {
-    if (tile.rule.ties_away || tile.rule.reciprocal) {
-        blocks_quantize_runs(x, q, tile, code);
-        return;
-    }
-    tile.rule.ties_away = tile.rule.reciprocal = false;
-    if (tile.zero_points) {
-        blocks_quantize_runs(x, q, tile, code);
-    } else {
-        tile.zero_points = NULL;
-        blocks_quantize_runs(x, q, tile, code);
-    }
+QNT_INLINE bool blocks_quantize_fast(const void *x, uint8_t *q, qnt_tile tile, qnt_type code) {
+    if (tile.zero_points)
+        return blocks_quantize_runs(x, q, tile, code, false);
+    tile.zero_points = NULL;
+    return blocks_quantize_runs(x, q, tile, code, false);
+}
+
+QNT_INLINE void blocks_quantize(const void *x, uint8_t *q, const qnt_tile *tile, qnt_type code) {
+    if (tile->rule.ties_away || tile->rule.reciprocal || !blocks_quantize_fast(x, q, *tile, code))
+        blocks_quantize_general(x, q, tile, code);
 }
 
 QNT_INLINE void blocks_dequantize_group(const void *q, void *x, const tile_run *run, size_t i, size_t count,
@@ -103,7 +102,7 @@ QNT_INLINE void blocks_dequantize(const void *q, void *x, qnt_tile tile, qnt_typ
 
 #define QNT_DEFINE_BLOCKS(suffix, code)                                                           \
     void KERNEL(quantize_blocks_f32_##suffix)(const void *x, void *q, const qnt_tile *tile) {     \
-        blocks_quantize(x, q, *tile, code);                                                       \
+        blocks_quantize(x, q, tile, code);                                                        \
     }                                                                                             \
     void KERNEL(dequantize_blocks_##suffix##_f32)(const void *q, void *x, const qnt_tile *tile) { \
         blocks_dequantize(q, x, *tile, code);                                                     \

@@ -2,7 +2,7 @@
 #include "kernels/requantize/kernels.h"
 #include "kernels/requantize/steps.h"
 
-/* What a loop is compiled for. Every caller's flags are constants. */
+/* What a loop is compiled for. */
 #define REQUANTIZE_Q31 1U
 #define REQUANTIZE_CHANNELS 2U
 #define REQUANTIZE_BIAS 4U
@@ -54,19 +54,34 @@ QNT_INLINE void requantize_groups(const requantize_inputs *in, uint8_t *codes, s
     V_FOR_EACH_GROUP(i, n, v_store(codes + i, requantize_group(in, i, flags)));
 }
 
-QNT_INLINE void requantize_few(const requantize_inputs *in, uint8_t *codes, size_t n, unsigned flags) {
-    V_FOR_EACH(i, count, 0, n,
-               vi32_store_code(codes, i, QNT_UINT8, count,
-                               vi32_limit_codes(requantize_scale(in, i, count, flags), in->to)));
+QNT_INLINE requantize_inputs requantize_inputs_of(const void *acc, const qnt_requantize_params *p,
+                                                  unsigned flags) {
+    const void *multipliers = flags & REQUANTIZE_Q31 ? (const void *)p->q31 : p->multipliers;
+    return (requantize_inputs){
+        .acc = acc,
+        .multipliers = multipliers,
+        .shifts = p->shifts,
+        .bias = p->bias,
+        .only_multiplier = vi32_set(qnt_load_i32(multipliers, 0)),
+        .only_shift = vi32_set(flags & REQUANTIZE_Q31 ? p->shifts[0] : 0),
+        .only_bias = vi32_set(p->bias ? p->bias[0] : 0),
+        .to = p->to,
+    };
 }
 
-QNT_INLINE void requantize_any(const requantize_inputs *in, uint8_t *codes, size_t n, bool extreme,
-                               unsigned flags) {
-    if (n < V_BYTES)
-        requantize_few(in, codes, n, flags | REQUANTIZE_EXTREME);
-    else if (extreme)
-        requantize_groups(in, codes, n, flags | REQUANTIZE_EXTREME);
-    else if (in->to.qmin == INT8_MIN && in->to.qmax == INT8_MAX)
+/* One loop for any length and any parameters. Here alone the flags are not constants. */
+QNT_NOINLINE void requantize_general(const void *acc, uint8_t *codes, size_t n,
+                                     const qnt_requantize_params *p, unsigned flags) {
+    const requantize_inputs in = requantize_inputs_of(acc, p, flags);
+    flags |= REQUANTIZE_EXTREME | (p->bias ? REQUANTIZE_BIAS : 0);
+    V_FOR_EACH(i, count, 0, n,
+               vi32_store_code(codes, i, QNT_UINT8, count,
+                               vi32_limit_codes(requantize_scale(&in, i, count, flags), in.to)));
+}
+
+QNT_INLINE void requantize_within_limits(const requantize_inputs *in, uint8_t *codes, size_t n,
+                                         unsigned flags) {
+    if (in->to.qmin == INT8_MIN && in->to.qmax == INT8_MAX)
         requantize_groups(in, codes, n, flags | REQUANTIZE_ALL_INT8);
     else if (in->to.qmin == 0 && in->to.qmax == UINT8_MAX)
         requantize_groups(in, codes, n, flags | REQUANTIZE_ALL_UINT8);
@@ -78,21 +93,13 @@ QNT_INLINE void requantize(const void *acc, void *codes, size_t n, const qnt_req
                            unsigned flags) {
     if (n == 0)
         return;
-    const void *multipliers = flags & REQUANTIZE_Q31 ? (const void *)p->q31 : p->multipliers;
-    const requantize_inputs in = {
-        .acc = acc,
-        .multipliers = multipliers,
-        .shifts = p->shifts,
-        .bias = p->bias,
-        .only_multiplier = vi32_set(qnt_load_i32(multipliers, 0)),
-        .only_shift = vi32_set(flags & REQUANTIZE_Q31 ? p->shifts[0] : 0),
-        .only_bias = vi32_set(p->bias ? p->bias[0] : 0),
-        .to = p->to,
-    };
-    if (p->bias)
-        requantize_any(&in, codes, n, p->extreme, flags | REQUANTIZE_BIAS);
+    const requantize_inputs in = requantize_inputs_of(acc, p, flags);
+    if (n < V_BYTES || p->extreme)
+        requantize_general(acc, codes, n, p, flags);
+    else if (p->bias)
+        requantize_within_limits(&in, codes, n, flags | REQUANTIZE_BIAS);
     else
-        requantize_any(&in, codes, n, p->extreme, flags);
+        requantize_within_limits(&in, codes, n, flags);
 }
 
 void KERNEL(requantize_float)(const void *acc, void *codes, size_t n, const qnt_requantize_params *params) {
