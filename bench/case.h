@@ -29,10 +29,11 @@ typedef struct bench_size {
 } bench_size;
 
 enum bench_flags {
-    BENCH_HEADLINE = 1, /* a quick run keeps its large sizes */
-    BENCH_IN_CACHE = 2, /* of the standard sizes, only 4Ki and 64Ki: for minor variants */
-    BENCH_AWKWARD = 4,  /* runs only under --awkward, on its own sizes if it has any */
-    BENCH_ALL_CORES = 8 /* always gets threads, and runs on the best tier only */
+    BENCH_HEADLINE = 1,  /* a quick run keeps its large sizes */
+    BENCH_IN_CACHE = 2,  /* of the standard sizes, only 4Ki and 64Ki: for minor variants */
+    BENCH_AWKWARD = 4,   /* runs only under --awkward, on its own sizes if it has any */
+    BENCH_ALL_CORES = 8, /* always gets threads, and runs on the best tier only */
+    BENCH_OWN = 16       /* declared by a user's library, which has no tiers */
 };
 
 typedef struct bench_job bench_job;

@@ -62,7 +62,8 @@ static qnt_tier code_tier(const bench_case *source, qnt_tier tier) {
 }
 
 void bench_row_name(const bench_workload *workload, const char *runner, char name[BENCH_NAME_SIZE]) {
-    snprintf(name, BENCH_NAME_SIZE, "%s/%s/%s", workload->source->kernel, runner, workload->label);
+    snprintf(name, BENCH_NAME_SIZE, "%s/%s/%s", workload->source->kernel,
+             workload->source->flags & BENCH_OWN ? "own" : runner, workload->label);
 }
 
 bool bench_name_matches(const char *const *globs, size_t count, const char *family, const char *name) {

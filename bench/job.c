@@ -17,6 +17,10 @@ static _Noreturn void abandon(bench_task *task, bench_outcome outcome, const cha
     longjmp(task->abandon, (int)outcome);
 }
 
+_Noreturn void bench_abandon(bench_job *job, bench_outcome outcome, const char *cause) {
+    abandon(task_of(job), outcome, cause, "");
+}
+
 /* An older release refuses the types, options and tiers that came after it. */
 static bench_outcome outcome_of(const bench_task *task, qnt_status status) {
     const bool too_new = status == QNT_ERROR_TYPE || status == QNT_ERROR_OPTION ||
@@ -33,7 +37,9 @@ bench_any_function *bench_function(bench_job *job, const char *name, bench_any_f
     bench_task *task = task_of(job);
     if (!task->library)
         return linked;
-    void *symbol = dlsym(task->library, name);
+    char prefixed[256];
+    snprintf(prefixed, sizeof prefixed, "%s%s", task->prefix, name);
+    void *symbol = dlsym(task->library, prefixed);
     if (!symbol)
         abandon(task, BENCH_LACKING, "no function ", name);
     return (bench_any_function *)symbol;
@@ -42,7 +48,9 @@ bench_any_function *bench_function(bench_job *job, const char *name, bench_any_f
 void *bench_memory(bench_job *job, size_t bytes) {
     bench_task *task = task_of(job);
     void *block = NULL;
-    if (task->block_count == BENCH_MAX_BLOCKS || posix_memalign(&block, 64, bytes ? bytes : 1) != 0)
+    if (task->block_count == BENCH_MAX_BLOCKS)
+        abandon(task, BENCH_BROKEN, "too many blocks of memory", "");
+    if (posix_memalign(&block, 64, bytes ? bytes : 1) != 0)
         abandon(task, BENCH_BROKEN, "out of memory", "");
     task->blocks[task->block_count++] = block;
     return memset(block, 0, bytes);
@@ -127,7 +135,7 @@ bench_outcome bench_task_open(bench_task *task) {
     case BENCH_LACKING: return BENCH_LACKING;
     default: return BENCH_BROKEN;
     }
-    task->set_isa = BENCH_FUNCTION(job, qnt_set_isa);
+    task->set_isa = task->source->flags & BENCH_OWN ? qnt_set_isa : BENCH_FUNCTION(job, qnt_set_isa);
     bench_require(job, task->set_isa(task->tier));
     task->call = task->source->set_up(job);
     task->outputs = task->buffers->outputs;

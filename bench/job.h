@@ -26,7 +26,8 @@ typedef struct bench_task {
     const bench_case *source;
     const bench_size *size;
     const char *tier;
-    void *library; /* from dlopen, or NULL for the one linked in */
+    void *library;      /* from dlopen, or NULL for the one linked in */
+    const char *prefix; /* of that library's symbols */
     bench_buffers *buffers;
     const qnt_threads *threads; /* or NULL */
 
@@ -50,6 +51,9 @@ typedef struct bench_task {
 /* Sets the task up; `failure` explains any outcome but BENCH_READY. Close it whatever the outcome. */
 bench_outcome bench_task_open(bench_task *task);
 void bench_task_close(bench_task *task);
+
+/* For a set-up to give up with. */
+_Noreturn void bench_abandon(bench_job *job, bench_outcome outcome, const char *cause);
 
 /* Makes the first call on zeroed outputs, and gives their digest. */
 bench_outcome bench_task_check(bench_task *task, uint64_t *digest);

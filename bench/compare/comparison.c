@@ -48,16 +48,19 @@ static bool allows(const string_list *globs, const compared_row *row) {
     return bench_name_matches(globs->items, globs->count, row->family, row->name);
 }
 
+bool row_fails(const comparison *result, const compared_row *row) {
+    return row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_BROKEN ||
+           (row->bits_changed && !row->change_allowed) || (is_lost(result, row) && !row->loss_allowed) ||
+           (result->rules.strict && (row->verdict == VERDICT_INCONCLUSIVE || row->verdict == VERDICT_NONE));
+}
+
 bool comparison_passes(comparison *result) {
     const comparison_rules *rules = &result->rules;
     bool fails = false;
     for (compared_row *row = result->rows; row < result->rows + result->count; row++) {
         row->change_allowed = row->bits_changed && allows(&rules->allow_changed, row);
         row->loss_allowed = is_lost(result, row) && allows(&rules->allow_lost, row);
-        fails |= row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_BROKEN ||
-                 (row->bits_changed && !row->change_allowed) ||
-                 (is_lost(result, row) && !row->loss_allowed) ||
-                 (rules->strict && (row->verdict == VERDICT_INCONCLUSIVE || row->verdict == VERDICT_NONE));
+        fails |= row_fails(result, row);
     }
     return !fails;
 }

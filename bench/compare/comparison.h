@@ -3,6 +3,7 @@
 #define QNT_BENCH_COMPARE_COMPARISON_H
 
 #include "bench/catalog.h"
+#include "bench/compare/outputs.h"
 #include "bench/statistics.h"
 #include "support/failure.h"
 #include "support/globs.h"
@@ -25,6 +26,7 @@ typedef struct compared_row {
     char name[BENCH_NAME_SIZE], family[32];
     verdict verdict;
     bool bits_changed;
+    output_change outputs;
     bool change_allowed, loss_allowed; /* by the rules */
     double old_time, new_time;         /* nanoseconds a call */
     /* Logarithms of ratios of times, so that slower and faster are symmetric. */
@@ -44,6 +46,7 @@ typedef struct comparison {
     compared_row *rows;     /* to free */
     size_t count;
     double threshold; /* an input, and a logarithm too */
+    bool stored;      /* results files, not libraries */
     bool side_by_side;
     bool other_machine; /* which may well lack tiers */
     char note[512];     /* how the two were compared */
@@ -61,6 +64,9 @@ double smallest_visible_change(const compared_row *row);
 
 /* Fails if a glob of the rules matches no row. The rows need only their names and families. */
 bool comparison_check_rules(const comparison *result, failure *why);
+
+/* After comparison_passes. */
+bool row_fails(const comparison *result, const compared_row *row);
 
 /* Marks what the rules allow, and tells whether nothing is left that fails. */
 bool comparison_passes(comparison *result);

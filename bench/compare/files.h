@@ -8,7 +8,7 @@
 typedef struct compare_request {
     const char *paths[2]; /* old and new */
     workload_request wanted;
-    PRINTF_LIKE(1) void (*warn)(const char *format, ...); /* told what spoiled a stored run */
+    PRINTF_LIKE(1) void (*warn)(const char *format, ...); /* told what may spoil the comparison */
 } compare_request;
 
 bool compare_files(const compare_request *request, comparison *result, failure *why);

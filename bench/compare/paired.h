@@ -6,7 +6,7 @@
 #include "bench/compare/paired_process.h"
 
 typedef struct paired_request {
-    paired_library old, new;
+    const bench_library *old, *new;
     const bench_workload *workloads;
     size_t count;
     bool quick;

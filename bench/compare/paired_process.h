@@ -3,41 +3,34 @@
 #define QNT_BENCH_COMPARE_PAIRED_PROCESS_H
 
 #include "bench/catalog.h"
-#include "bench/job.h"
-#include "support/input.h"
+#include "bench/compare/outputs.h"
+#include "bench/libraries/library.h"
 
 typedef enum paired_side { SIDE_OLD, SIDE_NEW, SIDE_OLD_COPY, SIDE_COUNT } paired_side;
-
-enum { MAX_LOST_TIERS = 16 };
-
-typedef struct paired_library {
-    const char *path;
-    const input_file *contents;
-} paired_library;
 
 typedef struct paired_row {
     const bench_workload *workload;
     qnt_tier tier;
     bool wanted;
+    double nanoseconds; /* to spend on timing it */
     /* Results. */
     bench_outcome outcomes[SIDE_COUNT];
     char failures[SIDE_COUNT][128];
-    bool bits_changed;
+    bool bits_changed, unrepeatable; /* the latter if OLD and its copy differ too */
+    output_change outputs;
     double change, self_change, old_time;
     double cost; /* the CPU time that the row took, set-up included */
 } paired_row;
 
 /* It lives in memory that is shared with the process, so it also tells how far a crashed one came. */
 typedef struct paired_process {
-    paired_library libraries[SIDE_COUNT];
+    const bench_library *libraries[SIDE_COUNT];
     uint64_t seed;
-    double nanoseconds; /* to spend on each row */
-    paired_side side;   /* being loaded or called */
+    paired_side side; /* being loaded or called */
+    size_t first;     /* of the rows that are left */
     paired_row *current;
     bool finished;
     failure why;
-    char lost_tiers[MAX_LOST_TIERS][32]; /* that OLD runs on this CPU, and NEW does not */
-    size_t lost_tier_count;
     size_t count;
     paired_row rows[];
 } paired_process;

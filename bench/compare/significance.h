@@ -4,7 +4,7 @@
 
 #include "bench/compare/comparison.h"
 
-enum { MAX_PROCESSES = 64 };
+enum { MAX_PROCESSES = 96 };
 
 typedef struct row_samples {
     compared_row *row;

@@ -216,17 +216,17 @@ static void explain(const json_t *old, const json_t *new, const stored_pair *pai
                  "side by side, and only the bits are judged.",
                  results_text(a, "machine"), results_text(b, "machine"));
     else
-        snprintf(result->note, sizeof result->note,
-                 "Stored runs are noisy: changes under %.0f%% count as the same. Ratios are corrected for "
-                 "the machine's own drift "
-                 "(%+.1f%% by the memory limit, %+.1f%% by %s).%s To see smaller changes, compare "
-                 "the two libraries.",
-                 100 * expm1(fmax(result->threshold, pair->floor)), 100 * expm1(pair->limit_drift),
-                 100 * expm1(or_else(pair->compute_drift, pair->scalar_drift)),
-                 isnan(pair->compute_drift) ? "scalar code" : "the compute loop",
-                 same_field(old, new, "compiler") && same_field(old, new, "flags")
-                     ? ""
-                     : " The compilers or their flags differ.");
+        snprintf(
+            result->note, sizeof result->note,
+            "Stored runs are noisy: changes under %.0f%% count as the same. NEW's times are corrected for "
+            "the machine's own drift (%+.1f%% by the memory limit, %+.1f%% by %s).%s To see smaller "
+            "changes, or how far bits changed, compare the two libraries.",
+            100 * expm1(fmax(result->threshold, pair->floor)), 100 * expm1(pair->limit_drift),
+            100 * expm1(or_else(pair->compute_drift, pair->scalar_drift)),
+            isnan(pair->compute_drift) ? "scalar code" : "the compute loop",
+            same_field(old, new, "compiler") && same_field(old, new, "flags")
+                ? ""
+                : " The compilers or their flags differ.");
 }
 
 static void add_lost_rows(const stored_pair *pair, const bench_selection *selection, comparison *result) {
@@ -262,6 +262,7 @@ bool compare_stored(const json_t *old, const json_t *new, const bench_selection 
     if (!check_filters(old, new, selection, why))
         return false;
     const bool same_input = same_field(old, new, "input") && same_field(old, new, "threads");
+    result->stored = true;
     result->other_machine = !same_field(old, new, "fingerprint");
     result->side_by_side = !same_input || result->other_machine;
     const bench_selection *best_of = result->side_by_side ? selection : NULL;

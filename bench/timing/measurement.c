@@ -17,7 +17,8 @@ static bool enter_tier(measurement *m, qnt_tier tier, const qnt_threads *threads
                                .tier = qnt_tier_name(tier),
                                .buffers = m->rules->buffers};
     entry->timing = (gbench_candidate){.repeat = repeat_tier, .context = &entry->task};
-    return bench_task_open(&entry->task) == BENCH_READY || failed(why, "%s", entry->task.failure);
+    entry->outcome = bench_task_open(&entry->task);
+    return entry->outcome == BENCH_READY || failed(why, "%s", entry->task.failure);
 }
 
 static bool check_tier(measurement *m, failure *why) {
@@ -42,7 +43,7 @@ static bool check_tier(measurement *m, failure *why) {
 static bool enter_scalar_and_peers(measurement *m, bool *skip, failure *why) {
     const bool asked_threads = m->rules->threads > 1;
     if (!enter_tier(m, QNT_TIER_scalar, asked_threads ? m->threads : NULL, why))
-        return false;
+        return *skip = m->tiers[0].outcome == BENCH_LACKING; /* a user's set-up may decline */
     const bench_task *task = &m->tiers[0].task;
     *skip = (m->workload->size.data != BENCH_VALUES && !task->takes_values) ||
             (asked_threads && !task->takes_threads) || (m->rules->peers_only && !measurement_has_peers(m));

@@ -21,6 +21,7 @@ typedef struct measurement_rules {
 
 typedef struct measured_tier {
     bench_task task;
+    bench_outcome outcome; /* of the set-up */
     uint64_t digest;
     bool reported; /* scalar runs even if it was not asked for */
     gbench_candidate timing;

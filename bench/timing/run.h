@@ -12,6 +12,7 @@ typedef struct bench_request {
     bool peers, peers_only;
     size_t threads; /* 0 if none were asked for */
     const char *input, *output, *history;
+    const char *library;                                  /* whose own cases are timed, or NULL */
     PRINTF_LIKE(1) void (*warn)(const char *format, ...); /* told of peers that are left out */
     int (*fail)(const failure *why);                      /* told of each case with a wrong output */
 } bench_request;

@@ -3,124 +3,52 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/bench/verdict_cells.h"
 #include "cli/common/command.h"
 #include "cli/common/table.h"
 #include "support/json.h"
 #include "support/text.h"
 
-enum { NAME, OLD, NEW, RATIO, INTERVAL, VISIBLE, VERDICT, COLUMNS };
+/* A comment on a pull request holds 65,536 characters. */
+enum { SCREEN_ROWS = 14, MARKDOWN_ROWS = 200 };
 
-typedef struct row_cells {
-    char text[COLUMNS][256];
-} row_cells;
-
-static const row_cells headings = {{"case", "old", "new", "time ratio", "interval", "can see", "verdict"}};
-static const row_cells side_by_side_headings = {{"case", "old", "new", "time ratio", "", "", "tiers"}};
-
-static void format_time(char *text, size_t size, double nanoseconds) {
-    const size_t step = nanoseconds >= 999.5e3 ? 2 : nanoseconds >= 999.5;
-    const double value = nanoseconds / pow(1000, (double)step);
-    if (nanoseconds > 0)
-        snprintf(text, size, "%.*f %s", value < 10 ? 2 : value < 100, value,
-                 (const char *[]){"ns", "us", "ms"}[step]);
-}
-
-static bool has_interval(const compared_row *row) { return row->verdict < VERDICT_NONE; }
-
-static row_cells cells_of(const compared_row *row) {
-    row_cells cells = {0};
-    const size_t size = sizeof cells.text[0];
-    const char *bits = row->loss_allowed     ? ", allowed"
-                       : !row->bits_changed  ? ""
-                       : row->change_allowed ? ", bits changed (allowed)"
-                                             : ", BITS CHANGED";
-    snprintf(cells.text[NAME], size, "%s", row->name);
-    format_time(cells.text[OLD], size, row->old_time);
-    format_time(cells.text[NEW], size, row->new_time);
-    if (has_ratio(row))
-        snprintf(cells.text[RATIO], size, "%.3f", exp(row->change.middle));
-    if (has_interval(row)) {
-        snprintf(cells.text[INTERVAL], size, "%.3f to %.3f", exp(row->change.low), exp(row->change.high));
-        snprintf(cells.text[VISIBLE], size, "%.1f%%", 100 * expm1(smallest_visible_change(row)));
-    }
-    if (row->verdict == VERDICT_NONE)
-        snprintf(cells.text[VERDICT], size, "%s%s", row->note, bits);
-    else
-        snprintf(cells.text[VERDICT], size, "%s%s%s%s%s", verdict_name(row->verdict), bits,
-                 *row->note ? " (" : "", row->note, *row->note ? ")" : "");
-    return cells;
-}
-
-static size_t count_verdict(const comparison *result, verdict value) {
+/* Of sorted rows: all if they fit, and otherwise the worst of those that are not simply the same. */
+static size_t count_shown(const comparison *result, size_t most) {
     size_t count = 0;
-    for (size_t i = 0; i < result->count; i++)
-        count += result->rows[i].verdict == value;
+    while (count < result->count && count < most &&
+           (result->count <= most || result->rows[count].verdict != VERDICT_SAME ||
+            result->rows[count].bits_changed))
+        count++;
     return count;
 }
 
-static size_t count_changed_bits(const comparison *result, bool allowed) {
-    size_t count = 0;
-    for (size_t i = 0; i < result->count; i++)
-        count += result->rows[i].bits_changed && result->rows[i].change_allowed == allowed;
-    return count;
+static bool has_column(size_t column, bool intervals) {
+    return intervals || (column != CELL_INTERVAL && column != CELL_VISIBLE);
 }
 
-static void print_summary(const comparison *result) {
-    for (verdict value = 0; value < VERDICT_COUNT; value++) {
-        const size_t count = count_verdict(result, value);
-        if (count || (value < VERDICT_NONE && !result->side_by_side))
-            printf("%zu %s, ", count, value == VERDICT_NONE ? "side by side" : verdict_name(value));
-    }
-    printf("%zu with changed bits", count_changed_bits(result, false));
-    if (count_changed_bits(result, true))
-        printf(" (and %zu allowed)", count_changed_bits(result, true));
-    size_t lost = 0;
-    for (size_t i = 0; i < result->count; i++)
-        lost += is_lost(result, &result->rows[i]) && !result->rows[i].loss_allowed;
-    if (lost)
-        printf(". NEW has lost %zu; if that is meant, give --allow-lost or --filter", lost);
-}
-
-static bool is_notable(const comparison *result, const compared_row *row) {
-    return row->bits_changed || (is_lost(result, row) && !row->loss_allowed) ||
-           row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_FASTER || row->verdict == VERDICT_BROKEN;
-}
-
-static bool has_column(const comparison *result, size_t column) {
-    return !result->side_by_side || (column != INTERVAL && column != VISIBLE);
-}
-
-static const row_cells *headings_of(const comparison *result) {
-    return result->side_by_side ? &side_by_side_headings : &headings;
-}
-
-static void add_cells(text_table *table, const comparison *result, const row_cells *cells) {
-    for (size_t column = 0; column < COLUMNS; column++) {
-        if (has_column(result, column))
-            table_cell(table, "%s", cells->text[column]);
+static void add_cells(text_table *table, row_cells cells, bool intervals) {
+    for (size_t column = 0; column < CELL_COUNT; column++) {
+        if (has_column(column, intervals))
+            table_cell(table, "%s", cells.text[column]);
     }
 }
 
-static void add_rows(text_table *table, const comparison *result, bool notable) {
-    for (size_t i = 0; i < result->count; i++) {
-        const row_cells cells = cells_of(&result->rows[i]);
-        if (is_notable(result, &result->rows[i]) == notable)
-            add_cells(table, result, &cells);
-    }
-}
-
-/* What matters comes last, where a terminal leaves it in view. */
-int print_verdict_table(const comparison *result) {
-    text_table table = table_start(result->side_by_side ? "lrrrl" : "lrrrrrl");
-    add_cells(&table, result, headings_of(result));
-    add_rows(&table, result, false);
-    add_rows(&table, result, true);
+int print_verdict_table(comparison *result, bool passed, bool verbose) {
+    sort_worst_first(result);
+    const size_t shown = verbose ? result->count : count_shown(result, SCREEN_ROWS);
+    const bool intervals = verbose && !result->side_by_side;
+    text_table table = table_start(intervals ? "lrrrrrl" : "lrrrl");
+    if (shown)
+        add_cells(&table, heading_cells(result), intervals);
+    for (size_t i = 0; i < shown; i++)
+        add_cells(&table, cells_of(result, &result->rows[i]), intervals);
     const int status = table_print(&table);
+    if (shown < result->count)
+        printf("%zu %scases are not shown; --verbose lists them.\n", result->count - shown,
+               shown ? "more " : "unchanged ");
     putchar('\n');
     text_print(stdout, result->note);
-    putchar('\n');
-    print_summary(result);
-    putchar('\n');
+    printf("\n%s\n", summarise(result, passed).text);
     return status;
 }
 
@@ -140,56 +68,58 @@ static void print_markdown_text(const char *text) {
     }
 }
 
-static void print_markdown_row(const comparison *result, const row_cells *cells) {
-    for (size_t column = 0; column < COLUMNS; column++) {
-        if (has_column(result, column)) {
+static void print_markdown_row(const comparison *result, row_cells cells) {
+    for (size_t column = 0; column < CELL_COUNT; column++) {
+        if (has_column(column, !result->side_by_side)) {
             fputs("| ", stdout);
-            print_markdown_text(cells->text[column]);
+            print_markdown_text(cells.text[column]);
             putchar(' ');
         }
     }
     puts("|");
 }
 
-/* A comment on a pull request holds 65,536 characters, so in a long run the unchanged rows are only counted.
- */
-static bool belongs_in_markdown(const comparison *result, const compared_row *row, bool notable) {
-    return is_notable(result, row) == notable &&
-           (notable || row->verdict != VERDICT_SAME || result->count <= 200);
-}
-
-static void print_markdown_table(const comparison *result, bool notable) {
-    size_t count = 0;
-    for (size_t i = 0; i < result->count; i++)
-        count += belongs_in_markdown(result, &result->rows[i], notable);
-    if (!count)
-        return;
-    if (!notable)
-        printf("\n<details><summary>%zu more cases</summary>\n", count);
+static void print_markdown_table(const comparison *result, size_t begin, size_t end) {
     putchar('\n');
-    print_markdown_row(result, headings_of(result));
+    print_markdown_row(result, heading_cells(result));
     puts(result->side_by_side ? "|---|--:|--:|--:|---|" : "|---|--:|--:|--:|--:|--:|---|");
-    for (size_t i = 0; i < result->count; i++) {
-        const row_cells cells = cells_of(&result->rows[i]);
-        if (belongs_in_markdown(result, &result->rows[i], notable))
-            print_markdown_row(result, &cells);
-    }
-    if (!notable)
-        puts("\n</details>");
+    for (size_t i = begin; i < end; i++)
+        print_markdown_row(result, cells_of(result, &result->rows[i]));
 }
 
-int print_verdict_markdown(const comparison *result) {
-    fputs("**", stdout);
-    print_summary(result);
-    fputs("**\n\n", stdout);
+static bool is_notable(const comparison *result, const compared_row *row) {
+    return row->bits_changed || row->verdict == VERDICT_FASTER || row_fails(result, row);
+}
+
+int print_verdict_markdown(comparison *result, bool passed) {
+    sort_worst_first(result);
+    printf("**%s**\n\n", summarise(result, passed).text);
     print_markdown_text(result->note);
     putchar('\n');
-    print_markdown_table(result, true);
-    print_markdown_table(result, false);
+    const size_t shown = count_shown(result, MARKDOWN_ROWS);
+    size_t notable = shown;
+    while (notable && !is_notable(result, &result->rows[notable - 1]))
+        notable--;
+    if (notable)
+        print_markdown_table(result, 0, notable);
+    if (notable < shown) {
+        printf("\n<details><summary>%zu more cases</summary>\n", shown - notable);
+        print_markdown_table(result, notable, shown);
+        puts("\n</details>");
+    }
+    if (shown < result->count)
+        printf("\n%zu cases are not shown.\n", result->count - shown);
     return CLI_OK;
 }
 
-static json_t *row_as_json(const compared_row *row) {
+static json_t *outputs_as_json(const output_change *change) {
+    return json_pack("{sI sI so* so*}", "outputs", (json_int_t)change->outputs, "changed_outputs",
+                     (json_int_t)change->changed, "largest_change_steps",
+                     change->most_steps ? json_real(change->most_steps) : NULL, "largest_change",
+                     change->has_reals ? json_finite(change->most_difference) : NULL);
+}
+
+static json_t *row_as_json(const comparison *result, const compared_row *row) {
     json_t *object =
         json_pack("{so so ss sb sb sb}", "name", json_text(row->name), "family", json_text(row->family),
                   "verdict", verdict_name(row->verdict), "bits_changed", row->bits_changed, "change_allowed",
@@ -197,6 +127,10 @@ static json_t *row_as_json(const compared_row *row) {
     if (has_ratio(row))
         json_object_update_new(object, json_pack("{sf sf sf}", "old_ns", row->old_time, "new_ns",
                                                  row->new_time, "ratio", exp(row->change.middle)));
+    if (has_interval(row) && result->stored)
+        json_object_set_new(object, "corrected_new_ns", json_finite(corrected_new_time(row)));
+    if (row->outputs.changed)
+        json_object_update_new(object, outputs_as_json(&row->outputs));
     if (has_interval(row))
         json_object_update_new(object,
                                json_pack("{s[oo] so}", "interval", json_finite(exp(row->change.low)),
@@ -210,10 +144,12 @@ static json_t *row_as_json(const compared_row *row) {
 int print_verdict_json(const comparison *result, bool passed) {
     json_t *rows = json_array(), *counts = json_object();
     for (size_t i = 0; i < result->count; i++)
-        json_array_append_new(rows, row_as_json(&result->rows[i]));
+        json_array_append_new(rows, row_as_json(result, &result->rows[i]));
     for (verdict value = 0; value < VERDICT_COUNT; value++)
         json_object_set_new(counts, verdict_name(value),
                             json_integer((json_int_t)count_verdict(result, value)));
+    const size_t changed = count_changed_bits(result, false) + count_changed_bits(result, true);
+    json_object_set_new(counts, "bits changed", json_integer((json_int_t)changed));
     return cli_print_json(json_pack("{sb sf sb so so so}", "passed", passed, "threshold_percent",
                                     round(1e8 * expm1(result->threshold)) / 1e6, "side_by_side",
                                     result->side_by_side, "note", json_text(result->note), "counts", counts,

@@ -178,8 +178,11 @@ def test_the_detectors_measurement_runs(root, build):
         "1",
         "--filter",
         "minmax_f16/scalar/4Ki",
+        "--threshold",
+        "200",
     ]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert re.search("idle: .* in 1;.*busy: .* in 1;.*planted in quantize_f32_u8", done.stdout, re.DOTALL), (
+    assert re.search("alarms in 1 .*quantize_f32_u8/.*alarms in 1 .*gemm/.*linear/.* s.$", done.stdout, re.DOTALL), (
         done.stderr
     )
+    assert "blamed: " not in done.stdout
