@@ -15,6 +15,7 @@ add_project_arguments('-ffp-contract=off',
 public_includes = include_directories('include')
 includes = [public_includes, include_directories('.')]
 libm = cc.find_library('m', required: false)
+is_wasm = host_machine.cpu_family() == 'wasm32'
 
 # A parent project's language standard and debug build would otherwise apply to the library too.
 library_options = meson.is_subproject() ? ['c_std=c11', 'optimization=3'] : []
@@ -23,7 +24,9 @@ subdir('kernels')
 subdir('quant')
 library_sources += files('dispatch/cpu.c', 'dispatch/dispatch.c', 'dispatch/platform.c', 'dispatch/tiers.c')
 
-libquantkern = both_libraries('quantkern', library_sources,
+# WASI has no shared libraries.
+libquantkern = build_target('quantkern', library_sources,
+  target_type: is_wasm ? 'static_library' : 'both_libraries',
   objects: kernel_objects,
   include_directories: includes,
   dependencies: libm,
@@ -32,11 +35,12 @@ libquantkern = both_libraries('quantkern', library_sources,
   # Two releases loaded side by side must not call into each other.
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  kwargs: is_wasm ? {'pic': false} : {'version': meson.project_version()},
   install: true,
 )
+static_libquantkern = is_wasm ? libquantkern : libquantkern.get_static_lib()
 quantkern_dep = declare_dependency(
-  link_with: get_option('default_library') == 'static' ? libquantkern.get_static_lib() : libquantkern,
+  link_with: get_option('default_library') == 'static' ? static_libquantkern : libquantkern,
   include_directories: public_includes,
 )
 meson.override_dependency('quantkern', quantkern_dep)
@@ -44,6 +48,10 @@ subdir('packaging')
 subdir('python/quantkern')
 
 # Everything below is the suite around the library. A project that embeds the library gets none of it.
+if is_wasm
+  subdir('tests/wasm')
+  subdir_done()
+endif
 cli_option = get_option('cli').disable_auto_if(meson.is_subproject())
 jansson = dependency('jansson', required: cli_option)
 xxhash = dependency('libxxhash', required: cli_option)
@@ -66,7 +74,7 @@ endif
 afresh = '-DCHECKED_AT=' + run_command('date', '+%s', check: true).stdout().strip()
 
 internals_dep = declare_dependency(
-  link_with: libquantkern.get_static_lib(),
+  link_with: static_libquantkern,
   include_directories: includes,
   compile_args: '-D_GNU_SOURCE',
   dependencies: [libm, jansson, xxhash, dependency('threads')],

@@ -134,6 +134,10 @@ uint32_t qnt_cpu_features(void) { return arm_features(false, false); }
 
 #endif
 
+#elif defined(QNT_ARCH_WASM)
+
+uint32_t qnt_cpu_features(void) { return QNT_CPU_SIMD128; }
+
 #else
 
 uint32_t qnt_cpu_features(void) { return 0; }

@@ -27,6 +27,14 @@
 #define QNT_IF_arm(...)
 #endif
 
+/* A runtime without SIMD refuses a whole module that has any, so here the compiler's flags choose. */
+#ifdef __wasm_simd128__
+#define QNT_ARCH_WASM 1
+#define QNT_IF_wasm(...) __VA_ARGS__
+#else
+#define QNT_IF_wasm(...)
+#endif
+
 #define QNT_IF_any(...) __VA_ARGS__
 
 /* Keeps the text only if the tier is of the architecture being compiled for. */

@@ -7,6 +7,9 @@ foreach line : fs.read('../dispatch/kernel_list.h').split('\n')
 endforeach
 
 arch = {'x86_64': 'x86', 'aarch64': 'arm'}.get(host_machine.cpu_family(), 'any')
+if is_wasm and cc.get_define('__wasm_simd128__') != ''
+  arch = 'wasm'
+endif
 native_tiers = []
 tier_flags = {}
 tier_sources = {}
@@ -56,6 +59,6 @@ foreach tier : native_tiers
     gnu_symbol_visibility: 'hidden',
     implicit_include_directories: false,
     override_options: kernel_options,
-    pic: true,
+    pic: not is_wasm,
   ).extract_all_objects(recursive: false)
 endforeach

@@ -16,6 +16,8 @@ QNT_INLINE float qnt_f32_with_sign_of(float magnitude, float sign) {
 #define QNT_KEEP_ROUNDED(value) __asm__("" : "+v"(value))
 #elif (defined(__GNUC__) || defined(__clang__)) && defined(__aarch64__)
 #define QNT_KEEP_ROUNDED(value) __asm__("" : "+w"(value))
+#elif defined(__wasm__)
+#define QNT_KEEP_ROUNDED(value) __asm__("" : "+r"(value))
 #endif
 
 QNT_INLINE float qnt_f32_unfused(float product) {

@@ -20,14 +20,17 @@
 #define QNT_NUMBER_avx2 3
 #define QNT_NUMBER_avx512 4
 #define QNT_NUMBER_neon 5
+#define QNT_NUMBER_wasm128 6
 #define QNT_NUMBER_any 10
 #define QNT_NUMBER_x86 11
 #define QNT_NUMBER_arm 12
+#define QNT_NUMBER_wasm 13
 
 /* Select on these, never on __AVX2__ and its kin: clang's target pragma leaves those undefined. */
 #define QNT_ON(vocabulary) (QNT_PASTE(QNT_NUMBER_, QNT_VOCABULARY) == QNT_NUMBER_##vocabulary)
 #define QNT_ON_X86 (QNT_PASTE(QNT_NUMBER_, QNT_CELL(arch, QNT_TIER)) == QNT_NUMBER_x86)
 #define QNT_ON_ARM (QNT_PASTE(QNT_NUMBER_, QNT_CELL(arch, QNT_TIER)) == QNT_NUMBER_arm)
+#define QNT_ON_WASM (QNT_PASTE(QNT_NUMBER_, QNT_CELL(arch, QNT_TIER)) == QNT_NUMBER_wasm)
 /* For a feature that a tier adds to its vocabulary, such as QNT_HAS(DOTPROD). */
 #define QNT_HAS(feature)                                               \
     (((QNT_CELL(features, QNT_TIER) | QNT_CELL(features, QNT_PARENT) | \

@@ -22,10 +22,11 @@
 #define QNT_ROW_neon       scalar,  arm, neon,      QNT_NO_OVERRIDES,     QNT_CPU_NEON,        ""
 #define QNT_ROW_neondot    neon,    arm, neon,      QNT_DOT_OVERRIDES,    QNT_CPU_DOTPROD,     "-march=armv8.2-a+dotprod"
 #define QNT_ROW_neoni8mm   neondot, arm, neon,      QNT_MATRIX_OVERRIDES, QNT_CPU_I8MM,        "-march=armv8.2-a+dotprod+i8mm"
+#define QNT_ROW_wasm128    scalar,  wasm, wasm128,  QNT_NO_OVERRIDES,     QNT_CPU_SIMD128,     "-msimd128"
 
 /* In the order of the rows. The last that a CPU supports is its best, but it may lack an earlier one: many have
  * avx512vnni without avxvnni. */
-#define QNT_VECTOR_TIERS(X) X(sse4) X(avx2) X(avxvnni) X(avx512) X(avx512vnni) X(neon) X(neondot) X(neoni8mm)
+#define QNT_VECTOR_TIERS(X) X(sse4) X(avx2) X(avxvnni) X(avx512) X(avx512vnni) X(neon) X(neondot) X(neoni8mm) X(wasm128)
 #define QNT_TIERS(X) X(scalar) QNT_VECTOR_TIERS(X)
 
 #define QNT_NO_OVERRIDES(X)
@@ -40,6 +41,7 @@
 #define QNT_CPU_AVX512_VNNI 0x08
 #define QNT_CPU_NEON 0x10
 #define QNT_CPU_DOTPROD 0x20
+#define QNT_CPU_SIMD128 0x40
 #define QNT_CPU_AVX_VNNI 0x100
 #define QNT_CPU_I8MM 0x200
 

@@ -5,6 +5,11 @@ import('pkgconfig').generate(libquantkern,
   description: 'Quantization kernels that give the same bits on every CPU',
 )
 
+# The CMake package offers a shared library.
+if is_wasm
+  subdir_done()
+endif
+
 # The CMake package finds the prefix from its own place, so an installed tree can be moved.
 cmake_folder = get_option('libdir') / 'cmake' / 'quantkern'
 up_to_prefix = []

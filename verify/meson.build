@@ -16,11 +16,13 @@ endforeach
 has_simde = cc.has_header('simde/simde-common.h', args: afresh, required: get_option('emulated'))
 # The stand-ins for what SIMDe lacks would clash with the compiler's intrinsics, should CFLAGS switch those on.
 emulated_args = cc.get_supported_arguments('-Wno-psabi') + (arch == 'x86' ? ['-march=x86-64', '-mno-sse3', '-mno-gfni'] : [])
+# Before 0.7.4, SIMDe has only a draft of WebAssembly's instructions.
+has_simde_wasm = has_simde and cc.has_header_symbol('simde/wasm/simd128.h', 'simde_wasm_v128_store32_lane', args: afresh)
 emulated_objects = []
 emulated_rows = []
 foreach tier, flags : tier_flags
   on_arm = arch == 'arm' and tier in native_tiers
-  if has_simde and tier != 'scalar' and not on_arm
+  if has_simde and tier != 'scalar' and not on_arm and (tier != 'wasm128' or has_simde_wasm)
     emulated_rows += 'X(@0@)'.format(tier)
     emulated_objects += static_library('emulated_' + tier, tier_sources[tier],
       include_directories: includes,

@@ -12,6 +12,8 @@
 #include "kernels/simd/x86/ops.h"
 #elif QNT_ON_ARM
 #include "kernels/simd/arm/ops.h"
+#elif QNT_ON_WASM
+#include "kernels/simd/wasm/ops.h"
 #else
 #error "this tier has no vocabulary"
 #endif

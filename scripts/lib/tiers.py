@@ -7,7 +7,7 @@ from pathlib import Path
 SOURCE = (Path(__file__).resolve().parents[2] / "kernels/tiers.h").read_text(encoding="utf-8")
 ROW = re.compile(r'^#define QNT_ROW_(\w+) +(\w+), +(\w+), +(\w+),.*"(.*)"$', re.MULTILINE)
 TUNING_FLAGS: list[str] = re.findall(r'QNT_TUNING_FLAGS "(.*)"', SOURCE)[0].split()
-TARGETS = {"x86": "x86_64-linux-gnu", "arm": "aarch64-linux-gnu"}
+TARGETS = {"x86": "x86_64-linux-gnu", "arm": "aarch64-linux-gnu", "wasm": "wasm32-wasi"}
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,13 @@
 #endif
 
 static void change_controls(const char *name) {
+    (void)name;
+#ifdef FE_UPWARD /* WebAssembly has no controls */
     if (strcmp(name, "upward") == 0)
         fesetround(FE_UPWARD);
     if (strcmp(name, "toward-zero") == 0)
         fesetround(FE_TOWARDZERO);
+#endif
 #ifdef __x86_64__
     if (strcmp(name, "flush-to-zero") == 0)
         _mm_setcsr(_mm_getcsr() | 0x8000);
