@@ -17,7 +17,7 @@ import quantkern
 
 from arrays import address
 from scoreboard.comparison import normal_floats
-from scoreboard.timing import on_one_cpu, time_pair
+from scoreboard.timing import on_one_cpu, time_in_turns
 
 ROOT = Path(__file__).resolve().parents[2]
 ELEMENTS = 1 << 20
@@ -63,7 +63,7 @@ def main() -> None:
         if not in_c():
             raise RuntimeError(f"{name} failed in C")
         with on_one_cpu():
-            paired = time_pair(in_c, in_python, seconds)
+            paired = time_in_turns(in_c, [in_python], seconds / 2)[0]
         c_time, python_time = (1e6 * time / CALLS_IN_A_RUN for time in (paired.ours, paired.peer))
         print(f"| `{call}` | {c_time:.1f} | {python_time:.1f} | {paired.ratio - 1:+.1%} |", flush=True)
 

@@ -132,12 +132,15 @@ install_llama_cpp() {
     [[ -x $folder/bin/llama-quantize ]] || conda_install llama.cpp "$folder" 'llama.cpp=9222=cpu*'
 }
 
-# From conda-forge, because PyPI's PyTorch brings gigabytes of CUDA.
+# install_torch FOLDER: from conda-forge, because PyPI's PyTorch brings gigabytes of CUDA.
+install_torch() {
+    [[ -x $1/bin/python ]] || conda_install PyTorch "$1" python=3.11 pip numpy 'pytorch=2.13=cpu_generic*'
+}
+
 install_transformers() {
     local folder=$root/.cache/torch pins=(transformers==5.27.1 compressed-tensors==0.21.0)
     [[ $(cat "$folder/installed" 2>/dev/null) == "${pins[*]}" ]] && return
-    [[ -x $folder/bin/python ]] ||
-        conda_install PyTorch "$folder" python=3.11 pip 'pytorch=2.13=cpu_generic*' || return
+    install_torch "$folder" || return
     may_install || return
     "$folder/bin/python" -m pip install --quiet --disable-pip-version-check --retries 8 "${pins[@]}" || return
     echo "${pins[*]}" >"$folder/installed"

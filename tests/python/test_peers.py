@@ -1,4 +1,4 @@
-"""The adapters for XNNPACK and oneDNN do the job that they are timed on, with each release that they accept."""
+"""The adapters for XNNPACK and oneDNN do their jobs, with each release that they accept."""
 
 import json
 import subprocess

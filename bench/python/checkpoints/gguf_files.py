@@ -41,7 +41,7 @@ def compare(
     if not filecmp.cmp(ours, theirs, shallow=False):
         raise SystemExit(f"the files differ for {preset}")
     return [
-        *(f"{cost.seconds:.2f} s" for cost in costs.values()),
+        *(f"{cost.seconds:.2f} s ±{cost.spread / cost.seconds:.0%}" for cost in costs.values()),
         f"{costs['theirs'].seconds / costs['ours'].seconds:.1f}×",
         *(f"{cost.peak_bytes / MIB:,.0f} MiB" for cost in costs.values()),
     ]
@@ -63,7 +63,7 @@ def main() -> None:
             for preset, more in runs:
                 cells = compare(args.quantkern, args.programs, model, preset, more, args.rounds)
                 rows.append([f"{name}, {preset}" + (" with an imatrix" if more else ""), *cells])
-    print_table(["", "quantkern", "llama-quantize", "Ratio", "Our peak memory", "Its peak memory"], rows)
+    print_table(["", "quantkern", "llama-quantize 9222", "Ratio", "Our peak memory", "Its peak memory"], rows)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ class Cost:
     seconds: float
     cpu_seconds: float
     peak_bytes: int
+    spread: float = 0
+    """Half the range of the runs' seconds."""
 
 
 def common_options(description: str | None) -> argparse.ArgumentParser:
@@ -61,6 +63,7 @@ def run_in_turns(jobs: Mapping[str, Job], rounds: int) -> dict[str, Cost]:
             statistics.median(turn[name].seconds for turn in costs),
             statistics.median(turn[name].cpu_seconds for turn in costs),
             max(turn[name].peak_bytes for turn in costs),
+            (max(turn[name].seconds for turn in costs) - min(turn[name].seconds for turn in costs)) / 2,
         )
         for name in jobs
     }

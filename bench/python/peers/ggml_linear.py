@@ -1,4 +1,4 @@
-"""ggml's matrix product on one thread, from a folder that fetch.ggml built."""
+"""ggml's matrix product on one thread, from a library that fetch.ggml_products built."""
 
 import ctypes
 import functools
@@ -58,8 +58,8 @@ _LOGGER = ctypes.CFUNCTYPE(None, c_int, c_char_p, c_void_p)(_log_errors)
 
 
 @functools.cache
-def _load(folder: Path) -> ctypes.CDLL:
-    ggml = ctypes.CDLL(str(folder / "libggml-cpu.so"))
+def _load(library: Path) -> ctypes.CDLL:
+    ggml = ctypes.CDLL(str(library))
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(ggml, name)
         function.restype, function.argtypes = result, arguments
@@ -67,15 +67,15 @@ def _load(folder: Path) -> ctypes.CDLL:
     return ggml
 
 
-def version(folder: Path) -> str:
-    return str(_load(folder).ggml_version().decode())
+def version(library: Path) -> str:
+    return str(_load(library).ggml_version().decode())
 
 
 def bind(
-    folder: Path, name: str, blocks: Array, x: Array, y: Array, *, repacked: bool
+    library: Path, name: str, blocks: Array, x: Array, y: Array, *, repacked: bool
 ) -> Callable[[], object]:
     """A call that fills y. Where ggml cannot repack, it takes the plain layout, as llama.cpp does."""
-    ggml = _load(folder)
+    ggml = _load(library)
     registry = ggml.ggml_backend_cpu_reg()
     device = ggml.ggml_backend_reg_dev_get(registry, 0)
     kind = ggml.ggml_backend_cpu_buffer_type()
@@ -99,7 +99,7 @@ def bind(
 
     if repacked and not ggml.ggml_backend_dev_supports_op(device, product):
         release()
-        return bind(folder, name, blocks, x, y, repacked=False)
+        return bind(library, name, blocks, x, y, repacked=False)
     ggml.ggml_backend_tensor_set(weights, address(blocks), 0, blocks.nbytes)
     graph = ggml.ggml_new_graph(shared)
     ggml.ggml_build_forward_expand(graph, product)

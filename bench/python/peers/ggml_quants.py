@@ -1,7 +1,6 @@
 """ggml's own quantizers, from a libggml-base."""
 
 import ctypes
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -47,27 +46,18 @@ class GgmlQuants:
 
 @cache
 def of_llama_cpp() -> GgmlQuants | None:
-    """Build 9222, if the scripts have installed it."""
+    """Build 9222, whose quantizers use no AVX, if the scripts have installed it."""
     path = fetch.CACHE.parent / "llama.cpp" / "lib" / "libggml-base.so"
     return GgmlQuants(path) if path.exists() else None
 
 
 @cache
 def newest() -> GgmlQuants | None:
-    """Built for this CPU, where iq4 gains most, but without the fused operations that change bytes."""
-    build = fetch.CACHE / f"ggml-{fetch.LLAMA_CPP_PYTHON}-native"
-    path = build / "bin" / "libggml-base.so"
-    if not path.exists() and shutil.which("cmake"):
-        options = [
-            f"-DLLAMA_BUILD_{part}=OFF" for part in ("COMMON", "TESTS", "TOOLS", "EXAMPLES", "SERVER", "APP")
-        ]
-        options += ["-DCMAKE_BUILD_TYPE=Release", "-DBUILD_SHARED_LIBS=ON", "-DGGML_CCACHE=OFF"]
-        options += ["-DCMAKE_C_FLAGS=-march=native -ffp-contract=off"]
-        quietly = partial(subprocess.run, stdout=subprocess.DEVNULL, check=True)
-        print("== building ggml's quantizers for this CPU, which takes a minute", file=sys.stderr, flush=True)
-        try:
-            quietly(["cmake", "-S", fetch.ggml_source(), "-B", build, *options])
-            quietly(["cmake", "--build", build, "--target", "ggml-base", "--parallel", "2"])
-        except subprocess.CalledProcessError as error:
-            print(f"== the newest ggml is left out: {error}", file=sys.stderr)
-    return GgmlQuants(path) if path.exists() else None
+    """Built for this CPU, or for the tier that quantkern is held to."""
+    if not fetch.compilers() or fetch.held_to() not in fetch.MARCH:
+        return None
+    try:
+        return GgmlQuants(fetch.ggml_quantizers(fetch.compilers()[0], fetch.held_to()))
+    except subprocess.CalledProcessError as error:
+        print(f"== the newest ggml is left out: {error}", file=sys.stderr)
+        return None

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import quantkern
@@ -19,7 +20,7 @@ Binder = Callable[[Array, Array], Callable[[], object]]
 """Packs its own copy of the weights, and returns a call that runs x into y."""
 
 DISTINCT_ROWS = 256
-REPACKED = ("q4_0", "q4_K")  # what ggml has another layout for with AVX2
+REPACKED = ("q4_0", "q4_K")  # what ggml has another layout for on x86
 
 
 @dataclass(frozen=True)
@@ -73,40 +74,43 @@ def _onnx_runtime(
     return bind_graph([product], {"x": x}, {"w": codes, "scales": scales}, {"y": y})
 
 
-def _xnnpack(parts: Callable[[], tuple[Array, Array]], x: Array, y: Array) -> Callable[[], object]:
-    return xnnpack_linear.bind(fetch.xnnpack(), *parts(), x, y)
+def _xnnpack(form: str, parts: Callable[[], tuple[Array, Array]], x: Array, y: Array) -> Callable[[], object]:
+    return xnnpack_linear.bind(form, *parts(), x, y)
 
 
 def _ggml(w: Weights, build: tuple[str, str], repacked: bool, x: Array, y: Array) -> Callable[[], object]:
-    return ggml_linear.bind(fetch.ggml(*build), w.name, w.codes, x, y, repacked=repacked)
+    return ggml_linear.bind(fetch.ggml_products(*build), w.name, w.codes, x, y, repacked=repacked)
 
 
-def peers(w: Weights, instructions: str = "avx2") -> dict[str, Binder]:
-    """`instructions` chooses ggml's build. The others choose for themselves."""
+def peers(w: Weights, instructions: str, compilers: tuple[str, ...]) -> dict[str, Binder]:
+    """`instructions` is a tier or fetch.NATIVE. Call `version` with the same before using a peer."""
+    vnni = instructions == fetch.NATIVE and "vnni" in Path("/proc/cpuinfo").read_text()
+    forms = ("qd8", "qdu8") if vnni else ("qd8",)
     if (scales := w.scales) is not None:
-        return {"executorch qc8w": partial(_xnnpack, lambda: (w.codes, scales))}
+        return {f"xnnpack {form}": partial(_xnnpack, form, lambda: (w.codes, scales)) for form in forms}
     found: dict[str, Binder] = {
         f"ggml {compiler}{' repacked' * repacked}": partial(_ggml, w, (compiler, instructions), repacked)
         for repacked in (False, True)[: 1 + (w.name in REPACKED)]
-        for compiler in fetch.compilers()
+        for compiler in compilers
     }
     if w.name == "q4_0":
         parts = functools.cache(partial(_nibbles_in_order, w))
         found["onnxruntime"] = partial(_onnx_runtime, w, parts)
-        found["executorch qb4w"] = partial(_xnnpack, parts)
+        found |= {f"xnnpack {form}": partial(_xnnpack, form, parts) for form in forms}
     return found
 
 
 @functools.cache
-def version(library: str) -> str | None:
-    """Fetches a peer's library if need be. None if it cannot be had."""
+def version(library: str, instructions: str, compilers: tuple[str, ...]) -> str | None:
+    """Builds or starts a peer's library if need be. None if it cannot be had."""
     try:
-        if library == "executorch":
-            fetch.xnnpack()
-            return fetch.EXECUTORCH
-        if library == "ggml":
-            return min(ggml_linear.version(fetch.ggml(compiler)) for compiler in fetch.compilers())
-        return importlib.metadata.version(library)
+        if library == "xnnpack":
+            return xnnpack_linear.start(instructions)
+        if library != "ggml":
+            return importlib.metadata.version(library)
+        if instructions not in fetch.MARCH:
+            raise OSError(f"it cannot be held to {instructions}")
+        return min(ggml_linear.version(fetch.ggml_products(c, instructions)) for c in compilers)
     except (subprocess.CalledProcessError, OSError, ImportError) as error:
         print(f"== {library} is left out: {error}", file=sys.stderr)
         return None

@@ -11,6 +11,7 @@ from arrays import Array
 from peers.onnx_runtime import bind_graph, node
 from peers.pytorch import load_torch
 from scoreboard.comparison import SIZES, Comparison, Entry, Row, aligned, normal_floats
+from scoreboard.jobs import cells
 
 SCALE = float(np.float32(0.0301))
 ZERO_POINT = 3
@@ -148,6 +149,6 @@ JOBS: dict[str, Callable[[int], Comparison]] = {
 
 
 def rows() -> Iterator[Row]:
-    for job, comparison in JOBS.items():
-        for size, n in SIZES.items():
-            yield Row(job, size, partial(comparison, n))
+    for job, size in cells(JOBS):
+        if size in SIZES:
+            yield Row(job.name, size, partial(JOBS[job.name], SIZES[size]))

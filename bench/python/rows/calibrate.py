@@ -11,7 +11,7 @@ import quantkern
 
 from arrays import Array
 from peers.pytorch import load_torch
-from scoreboard.comparison import SIZES, Comparison, Entry, Row, normal_floats
+from scoreboard.comparison import MILLION, Comparison, Entry, Row, normal_floats
 
 BINS = 2048
 LEVELS = 128
@@ -51,8 +51,7 @@ def histogram(relu: bool, n: int) -> Comparison:
 def percentile(percent: float, n: int) -> Comparison:
     """One exact order statistic, leaving x as it is."""
     x = normal_floats(n)
-    real = np.float32 if n <= 1 << 24 else np.float64
-    rank = int(float(real(percent) / real(100) * real(n - 1)) + 0.5)
+    rank = int(float(np.float32(percent) / np.float32(100) * np.float32(n - 1)) + 0.5)
 
     def with_numpy() -> Entry:
         run = partial(np.partition, x, rank)
@@ -71,7 +70,7 @@ def percentile(percent: float, n: int) -> Comparison:
 
 def entropy_search() -> Comparison:
     """From histogram to threshold. ONNX Runtime's bins span both signs, so it has half the candidates."""
-    x = normal_floats(SIZES["1Mi"])
+    x = normal_floats(MILLION)
     observer = quantkern.Observer("entropy", bins=BINS)
     observer.observe(x)
 
@@ -93,6 +92,5 @@ JOBS: dict[str, Callable[[int], Comparison]] = {
 
 def rows() -> Iterator[Row]:
     for job, comparison in JOBS.items():
-        for size, n in SIZES.items():
-            yield Row(job, size, partial(comparison, n))
-    yield Row("entropy_search", str(BINS), partial(entropy_search))
+        yield Row(job, "1Mi", partial(comparison, MILLION))
+    yield Row("entropy_search", str(BINS), entropy_search, with_torch=False)

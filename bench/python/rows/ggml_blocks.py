@@ -9,7 +9,7 @@ import quantkern
 from peers import ggml_quants
 from peers.ggml_quants import GgmlQuants
 from scoreboard.comparison import Comparison, Entry, Row, aligned, normal_floats
-from scoreboard.jobs import GGML_JOBS
+from scoreboard.jobs import GGML_BLOCKS
 
 SHAPE = (32, 4096)
 
@@ -26,15 +26,15 @@ def quantize(name: str, weighted: bool) -> Comparison:
         run, theirs = ggml.bind(name, x, importance)
         return Entry(run, lambda: theirs, version or ggml.version)
 
-    # Build 9222 is a dozen times as slow on iq4 as the newest ggml, and so no measure.
-    peers = {"llama.cpp": partial(beside, ggml_quants.of_llama_cpp, "build 9222")}
-    if name.startswith("iq4"):
-        peers = {"ggml": partial(beside, ggml_quants.newest, "")}
+    peers = {
+        "llama.cpp": partial(beside, ggml_quants.of_llama_cpp, "build 9222"),
+        "ggml": partial(beside, ggml_quants.newest, ""),
+    }
     ours = partial(quantkern.quantize, x, name, importance=importance, out=blocks, threads=1)
     return Comparison(x.size, Entry(ours, lambda: blocks), peers)
 
 
 def rows() -> Iterator[Row]:
-    for job, weighted in zip(GGML_JOBS, (False, True), strict=True):
+    for job, weighted in zip(GGML_BLOCKS, (False, True), strict=True):
         for name in job.sizes:
-            yield Row(job.name, name, partial(quantize, name, weighted))
+            yield Row(job.name, name, partial(quantize, name, weighted), with_torch=False)

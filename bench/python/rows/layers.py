@@ -1,9 +1,10 @@
-"""Matrix products and convolutions of full-range codes, with 8-bit output and weights packed beforehand.
+"""Matrix products and convolutions with full-range inputs, 8-bit output and weights packed beforehand.
 
 ONNX Runtime is timed in two forms. uint8 by uint8 is exact on every CPU. uint8 by int8 is the usual one, and
 saturates on x86 without VNNI.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -13,14 +14,15 @@ import numpy as np
 import c_api
 from arrays import Array
 from peers.onnx_runtime import bind_graph, node
-from scoreboard.comparison import Comparison, Entry, Row, aligned
+from scoreboard.comparison import Comparison, Entry, Row, aligned, normal_floats
+from scoreboard.jobs import LAYERS
 
 OUTPUT_ZERO_POINT = 128
 
 
 @dataclass(frozen=True)
 class Shape:
-    """A matrix is an image one pixel high. The stride is 1, and padding keeps the size."""
+    """A matrix is an image one pixel high. The padding is half the kernel."""
 
     height: int
     width: int
@@ -28,22 +30,38 @@ class Shape:
     outputs: int
     kernel: int = 1
     groups: int = 1
+    stride: int = 1
+
+    def new_output(self) -> Array:
+        return aligned((1, self.height // self.stride, self.width // self.stride, self.outputs), np.uint8)
 
 
 SHAPES = {
-    ("gemm", "256x256x256"): Shape(1, 256, 256, 256),
-    ("gemm", "1024x1024x1024"): Shape(1, 1024, 1024, 1024),
-    ("gemm", "1x4096x4096"): Shape(1, 1, 4096, 4096),
-    ("conv", "3x3-56-64"): Shape(56, 56, 64, 64, 3),
-    ("conv", "3x3-14-256"): Shape(14, 14, 256, 256, 3),
-    ("conv", "1x1-14-512"): Shape(14, 14, 512, 512),
-    ("depthwise", "3x3-112-32"): Shape(112, 112, 32, 32, 3, 32),
-    ("depthwise", "3x3-14-512"): Shape(14, 14, 512, 512, 3, 512),
+    "256x256x256": Shape(1, 256, 256, 256),
+    "1024x1024x1024": Shape(1, 1024, 1024, 1024),
+    "1x4096x4096": Shape(1, 1, 4096, 4096),
+    "4x4096x4096": Shape(1, 4, 4096, 4096),
+    "3x3-56-64": Shape(56, 56, 64, 64, 3),
+    "3x3-14-256": Shape(14, 14, 256, 256, 3),
+    "1x1-14-512": Shape(14, 14, 512, 512),
+    "3x3s2-56-32": Shape(56, 56, 16, 32, 3, stride=2),
+    "3x3-112-32": Shape(112, 112, 32, 32, 3, 32),
+    "3x3-14-512": Shape(14, 14, 512, 512, 3, 512),
 }
 
 
+def _weights(shape: Shape, *, real: bool) -> Array:
+    """Normal values with a scale for each channel, or uniform codes."""
+    dims = (shape.outputs, shape.inputs // shape.groups, shape.kernel, shape.kernel)
+    if not real:
+        return np.random.default_rng(2).integers(-128, 128, dims, np.int8)
+    values = normal_floats(math.prod(dims)).reshape(dims)
+    codes: Array = np.rint(values * (127 / np.abs(values).max(axis=(1, 2, 3), keepdims=True)))
+    return codes.astype(np.int8)
+
+
 def _onnx(shape: Shape, x: Array, w: Array, scales: Array, *, unsigned: bool) -> Entry:
-    y = aligned((*x.shape[:3], shape.outputs), np.uint8)
+    y = shape.new_output()
     if unsigned:
         w = w.view(np.uint8) ^ np.uint8(128)
     constants: dict[str, Array] = {
@@ -61,23 +79,24 @@ def _onnx(shape: Shape, x: Array, w: Array, scales: Array, *, unsigned: bool) ->
         return Entry(run, lambda: y)
     # The channels-last operator, which ONNX Runtime's own optimiser puts inside a network.
     options = {"group": shape.groups, "pads": [shape.kernel // 2] * 4, "channels_last": 1}
+    options["strides"] = [shape.stride] * 2
     conv = node("QLinearConv", inputs, ["y"], domain="com.microsoft", **options)
     return Entry(bind_graph([conv], {"x": x}, constants, {"y": y}), lambda: y)
 
 
-def layer(shape: Shape) -> Comparison:
+def layer(shape: Shape, *, real: bool) -> Comparison:
     random = np.random.default_rng(1)
     x = aligned((1, shape.height, shape.width, shape.inputs), np.uint8)
     x[:] = random.integers(0, 256, x.shape, np.uint8)
-    kernel = (shape.kernel, shape.kernel)
-    w = random.integers(-128, 128, (shape.outputs, shape.inputs // shape.groups, *kernel), np.int8)
+    w = _weights(shape, real=real)
     scales = (random.uniform(0.003, 0.005, shape.outputs) / np.sqrt(w[0].size)).astype(np.float32)
-    y = aligned((*x.shape[:3], shape.outputs), np.uint8)
+    y = shape.new_output()
     spec = c_api.LayerSpec(
         input_channels=shape.inputs,
         output_channels=shape.outputs,
         groups=shape.groups,
-        kernel=kernel,
+        kernel=(shape.kernel,) * 2,
+        strides=(shape.stride,) * 2,
         pads=(shape.kernel // 2,) * 4,
         input_type=c_api.type_number("uint8"),
         input_scale=1,
@@ -97,5 +116,7 @@ def layer(shape: Shape) -> Comparison:
 
 
 def rows() -> Iterator[Row]:
-    for (job, size), shape in SHAPES.items():
-        yield Row(job, size, partial(layer, shape))
+    for job in LAYERS:
+        for size in job.sizes:
+            prepare = partial(layer, SHAPES[size], real=job.name.endswith("_real"))
+            yield Row(job.name, size, prepare, with_torch=False)

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from arrays import Array
-from peers import linear
+from peers import fetch, linear
 from scoreboard.comparison import Comparison, Entry, Row, aligned, normal_floats
 from scoreboard.jobs import BATCHES, LINEAR_TYPES, ONE_ROW
 from scoreboard.measurement import LIMIT, ONE_THREAD
@@ -49,7 +49,7 @@ def _plain_read(weights: Array, copies: int) -> Entry:
 
 
 def _peer(name: str, bind: linear.Binder, x: Array, expected: Array, copies: int) -> Entry | None:
-    if not (version := linear.version(name.split(maxsplit=1)[0])):
+    if not (version := linear.version(name.split(maxsplit=1)[0], fetch.held_to(), fetch.compilers())):
         return None
     y = aligned(expected.shape, np.float32)
     entry = _in_turn([bind(x, y) for _ in range(copies)], version)
@@ -69,11 +69,12 @@ def layer(name: str, size: str) -> Comparison:
     copies = math.ceil(COLD_BYTES / w.codes.nbytes) if len(x) <= FEW_ROWS else 1
     ours = _in_turn([linear.ours(w, x, y) for _ in range(copies)])
     peers: dict[str, Callable[[], Entry | None]] = {
-        peer: partial(_peer, peer, bind, x, y, copies) for peer, bind in linear.peers(w).items()
+        peer: partial(_peer, peer, bind, x, y, copies)
+        for peer, bind in linear.peers(w, fetch.held_to(), fetch.compilers()).items()
     }
     if len(x) == 1:
         peers[LIMIT] = partial(_plain_read, w.codes, copies)
-    return Comparison(2 * y.size * w.k, ours, peers, unit="operations", patience=10 if len(x) > 100 else 3)
+    return Comparison(2 * y.size * w.k, ours, peers, unit="operations", patience=5 if len(x) > 100 else 2)
 
 
 def two_threads(size: str) -> Comparison:
@@ -85,6 +86,6 @@ def two_threads(size: str) -> Comparison:
 
 
 def rows() -> Iterator[Row]:
-    for name, size in itertools.product(LINEAR_TYPES, ONE_ROW + BATCHES):
-        yield Row(f"linear_{name}", size, partial(layer, name, size))
-    yield Row("linear_threads", BATCHES[-1], partial(two_threads, BATCHES[-1]))
+    for name, size in itertools.product(LINEAR_TYPES, (ONE_ROW, *BATCHES)):
+        yield Row(f"linear_{name}", size, partial(layer, name, size), with_torch=False)
+    yield Row("linear_threads", BATCHES[-1], partial(two_threads, BATCHES[-1]), with_torch=False)

@@ -7,7 +7,7 @@ import numpy as np
 import quantkern
 
 from peers.pytorch import load_torch
-from scoreboard.comparison import SIZES, Comparison, Entry, Row, aligned, normal_floats
+from scoreboard.comparison import MILLION, Comparison, Entry, Row, aligned, normal_floats
 
 TYPES = {"e4m3": "float8_e4m3fn", "e5m2": "float8_e5m2"}
 
@@ -42,5 +42,4 @@ def dequantize(code: str, n: int) -> Comparison:
 def rows() -> Iterator[Row]:
     for comparison in (quantize, dequantize):
         for name, code in TYPES.items():
-            for size, n in SIZES.items():
-                yield Row(f"{comparison.__name__}_{name}", size, partial(comparison, code, n))
+            yield Row(f"{comparison.__name__}_{name}", "1Mi", partial(comparison, code, MILLION))

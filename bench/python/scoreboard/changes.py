@@ -22,6 +22,7 @@ from scoreboard.measurement import OURS, Change
 
 BATCH, COMPARED_ROWS, N, K = 128, 16, 128, 1024
 OLD_CPU = ("qemu-x86_64", "-cpu", "Nehalem")  # SSE4.2, and no AVX
+COMPILERS = fetch.compilers()[:1]  # the shares are the same for both
 
 
 def _outputs(bind: linear.Binder, rows: int) -> Array:
@@ -40,8 +41,10 @@ def _all_outputs(names: Sequence[str], instructions: str, rows: int) -> dict[str
     found = {}
     for name in names:
         w = linear.normal_weights(name, N, K)
-        for peer, bind in ({OURS: partial(linear.ours, w)} | linear.peers(w, instructions)).items():
-            if peer == OURS or linear.version(peer.split()[0]):
+        for peer, bind in (
+            {OURS: partial(linear.ours, w)} | linear.peers(w, instructions, COMPILERS)
+        ).items():
+            if peer == OURS or linear.version(peer.split()[0], instructions, COMPILERS):
                 found[f"{name} {peer}"] = _outputs(bind, rows)
     return found
 
@@ -50,9 +53,7 @@ def _on_an_old_cpu(names: Sequence[str]) -> dict[str, Array]:
     if platform.machine() != "x86_64" or not shutil.which(OLD_CPU[0]):
         print(f"== the instruction set is not varied: that needs x86-64 and {OLD_CPU[0]}", file=sys.stderr)
         return {}
-    for compiler in fetch.compilers():
-        if linear.version("ggml"):
-            fetch.ggml(compiler, "sse4")
+    linear.version("ggml", "sse4", COMPILERS)  # builds it here, and not in the emulator
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "outputs.npz")
         subprocess.run([*OLD_CPU, sys.executable, "-m", __name__, path, *names], check=True)
@@ -61,7 +62,7 @@ def _on_an_old_cpu(names: Sequence[str]) -> dict[str, Array]:
 
 
 def measure(names: Sequence[str]) -> Iterator[Change]:
-    alone, together = (_all_outputs(names, "avx2", rows) for rows in (1, BATCH))
+    alone, together = (_all_outputs(names, fetch.NATIVE, rows) for rows in (1, BATCH))
     old = _on_an_old_cpu(names)
     for key, outputs in together.items():
         name, peer = key.split(" ", 1)

@@ -10,10 +10,11 @@ from numpy.typing import DTypeLike
 from arrays import Array
 
 # Below 1Mi elements, the cost of a call from Python would decide the result.
-SIZES = {"1Mi": 1 << 20, "64Mi": 1 << 26}
+MILLION = 1 << 20
+SIZES = {"1Mi": MILLION, "64Mi": 64 * MILLION}
 CACHE_LINE = 64
 # Peers that are no Python modules. Their entries give a version, and are None if the peer is missing.
-C_LIBRARIES = ("llama.cpp", "ggml", "executorch", "memory", "quantkern")
+C_LIBRARIES = ("llama.cpp", "ggml", "xnnpack", "memory", "quantkern")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Row:
     size: str
     prepare: Callable[[], Comparison]
     """Allocates the data, which happens only if the row is measured."""
+    with_torch: bool = True
+    """False spares PyTorch's interpreter the set-up of a job that it does not do."""
 
 
 def aligned(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:

@@ -7,10 +7,14 @@ import subprocess
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2] / "peers" / "fbgemm" / "module.cc"
-DESCRIBE_TORCH = "import torch; print(torch.__path__[0]); print(torch.__version__)"
+# Importing it would take seconds.
+DESCRIBE_TORCH = (
+    "from importlib import metadata, util; "
+    "print(util.find_spec('torch').submodule_search_locations[0]); print(metadata.version('torch'))"
+)
 
 
-def build_module(torch_python: Path, folder: Path) -> dict[str, str]:
+def build_module(torch_python: Path, folder: Path, held: bool) -> dict[str, str]:
     """Returns the environment in which `quantkern bench` finds the module, or nothing without FBGEMM."""
     described = subprocess.run(
         [torch_python, "-c", DESCRIBE_TORCH], stdout=subprocess.PIPE, text=True, check=True
@@ -24,7 +28,8 @@ def build_module(torch_python: Path, folder: Path) -> dict[str, str]:
     root = SOURCE.parents[3]
     command = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++20", "-shared", "-fPIC", str(SOURCE)]
     # Its dequantize is a loop in a header, and gets the flags that suit it best.
-    command += ["-O3", "-DNDEBUG", "-mavx2", "-mfma", f'-DFBGEMM_VERSION="in PyTorch {version}"']
+    command += ["-O3", "-DNDEBUG", "-march=x86-64-v3" if held else "-march=native"]
+    command += [f'-DFBGEMM_VERSION="of PyTorch {version}"']
     command += [f"-I{root}", f"-I{root / 'include'}", "-isystem", str(headers)]
     command += [str(library), f"-Wl,-rpath,{library.parent}", "-o", str(folder / "fbgemm.so")]
     subprocess.run(command, check=True)

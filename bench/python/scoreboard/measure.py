@@ -1,80 +1,96 @@
-"""Measures jobs beside all their peers, each kind in the process that can reach it."""
+"""Measures jobs beside all their peers. Each run has its own processes, and so its own layout in memory."""
 
-import dataclasses
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from scoreboard import changes, fbgemm, native_peers
+import quantkern
+
+from scoreboard import changes, fbgemm, runs
 from scoreboard.board import Board
 from scoreboard.jobs import LINEAR_TYPES, Cell
-from scoreboard.measurement import YARDSTICK, Measurement
+from scoreboard.measurement import Measurement
+from scoreboard.native_peers import Bench
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+# What holds PyTorch and NumPy to a tier. ONNX Runtime has no such setting.
+HOLDING = {
+    "avx2": {
+        "ATEN_CPU_CAPABILITY": "avx2",
+        "FBGEMM_ENABLE_INSTRUCTIONS": "AVX2",
+        "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    }
+}
 
 
 def _say(text: str) -> None:
     print(f"== {text}", file=sys.stderr, flush=True)
 
 
-def _in_python(python: Path, options: list[str], chosen: Sequence[Cell]) -> Iterator[Measurement]:
-    command = [str(python), "-m", "scoreboard.python_peers", *options]
+def _is_held(tier: str) -> bool:
+    return tier != quantkern.supported_isas()[-1]
+
+
+def _cannot_be_held(tier: str) -> list[str]:
+    return ["onnxruntime", *(() if tier in HOLDING else ("numpy", "torch"))] if _is_held(tier) else []
+
+
+def _in_python(python: Path, options: list[str], tier: str, chosen: Sequence[Cell]) -> Iterator[Measurement]:
+    command = [str(python), "-m", "scoreboard.python_peers", "--isa", tier, *options]
     command += [word for job, size in chosen for word in ("--filter", f"{job.name}/{size}")]
-    environment = os.environ | ONE_THREAD
+    environment = os.environ | ONE_THREAD | (HOLDING.get(tier, {}) if _is_held(tier) else {})
     done = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True)
     return (Measurement(**json.loads(line)) for line in done.stdout.splitlines())
 
 
-def _missing_yardsticks(build: Path, tier: str, board: Board) -> list[Measurement]:
-    """The command times the yardstick only where no peer takes part, so these run again without FBGEMM."""
-    missing = [(job, size) for job, size, target in board.unmeasured() if target.peer == YARDSTICK]
-    results = native_peers.run_bench(build, tier, missing, ONE_THREAD) if missing else {}
-    return [
-        m for cell in missing for m in native_peers.measurements(results, tier, cell) if m.peer == YARDSTICK
-    ]
-
-
-def _rounded(value: float) -> float:
-    return float(f"{value:.4g}")
-
-
-def _finished(m: Measurement, target: float | None) -> Measurement:
-    wrong = m.wrong and _rounded(m.wrong)
-    return dataclasses.replace(
-        m,
-        rate=_rounded(m.rate),
-        peer_rate=_rounded(m.peer_rate),
-        ratio=_rounded(m.ratio),
-        wrong=wrong,
-        target=target,
-    )
-
-
-def measure(build: Path, tier: str, torch_python: Path | None, chosen: Sequence[Cell]) -> Board:
-    environment = fbgemm.build_module(torch_python, build / "scoreboard") if torch_python else {}
-    _say("beside XNNPACK, oneDNN, FBGEMM and gemmlowp")
-    results = native_peers.run_bench(build, tier, chosen, environment | ONE_THREAD)
-    found = [m for cell in chosen for m in native_peers.measurements(results, tier, cell)]
-    found += _missing_yardsticks(build, tier, Board({}, found))
-    _say("beside ONNX Runtime, NumPy, ggml and the XNNPACK of ExecuTorch")
-    found += _in_python(Path(sys.executable), ["--without", "torch"], chosen)
-    if torch_python:
-        _say("beside PyTorch")
-        found += _in_python(torch_python, ["--peer", "torch"], chosen)
-    ordered = [
-        _finished(m, job.target(m.peer, size))
-        for job, size in chosen
-        for m in found
-        if (m.job, m.size) == (job.name, size)
-    ]
-    context = {
-        key: value for key, value in results["context"].items() if not key.startswith(("format", "peers"))
+def _one_run(
+    run: int, bench: Bench, torch_python: Path | None, tier: str, chosen: Sequence[Cell]
+) -> Iterator[Measurement]:
+    left_out = _cannot_be_held(tier)
+    options = ["--time-only"] if run > 1 else []
+    others = [word for peer in ("torch", *left_out) for word in ("--without", peer)]
+    parts: dict[str, Callable[[], Iterable[Measurement]]] = {
+        "peers in C": partial(bench.measure, tier, chosen),
+        "peers in Python": partial(_in_python, Path(sys.executable), options + others, tier, chosen),
     }
-    linear = [name for name in LINEAR_TYPES if any(job.name == f"linear_{name}" for job, _ in chosen)]
-    if not linear:
-        return Board(context, ordered)
+    if torch_python and "torch" not in left_out:
+        parts["PyTorch"] = partial(_in_python, torch_python, [*options, "--peer", "torch"], tier, chosen)
+    for name, part in parts.items():
+        start = time.monotonic()
+        found = runs.watched(part)
+        note = ", disturbed" if any(m.disturbed for m in found) else ""
+        _say(f"run {run}, {tier}, {name}: {time.monotonic() - start:.0f} s{note}")
+        yield from found
+
+
+def measure(build: Path, torch_python: Path | None, work: Mapping[str, Sequence[Cell]], count: int) -> Board:
+    """`work` has the jobs of each tier."""
+    for tier in filter(_is_held, work):
+        _say(f"left out on {tier}, since they cannot be held to it: {', '.join(_cannot_be_held(tier))}")
+    found: list[Measurement] = []
+    with tempfile.TemporaryDirectory() as folder:
+        environments = {
+            tier: ONE_THREAD
+            | (fbgemm.build_module(torch_python, Path(folder, tier), _is_held(tier)) if torch_python else {})
+            for tier in work
+        }
+        bench = Bench(build, Path(folder), environments)
+        for run in range(1, count + 1):
+            for tier, chosen in work.items():
+                found += _one_run(run, bench, torch_python, tier, chosen)
+    measurements = list(runs.joined(found))
+    for run in range(1, count + 1):
+        if disturbed := sum(run in m.disturbed for m in measurements):
+            _say(f"run {run} was disturbed in {disturbed} of {len(measurements)} timings")
+
+    at_best = {job.name for tier in work if not _is_held(tier) for job, _ in work[tier]}
+    if not (linear := [name for name in LINEAR_TYPES if f"linear_{name}" in at_best]):
+        return Board(bench.context, measurements)
     _say("outputs that change with the batch and the instruction set")
-    return Board(context, ordered, list(changes.measure(linear)))
+    return Board(bench.context, measurements, list(changes.measure(linear)))

@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass
 
-# Two rivals that do not do the job, but show what the machine can do.
+# Two rivals that are no peers: moving the job's bytes and computing nothing, and ourselves.
 LIMIT = "memory limit"
-YARDSTICK = "xnnpack plain quantize"
-
 OURS = "quantkern"
 ONE_THREAD = f"{OURS} on one thread"
 
 
 @dataclass(frozen=True)
 class Measurement:
+    """Of several runs, the figures are medians."""
+
     job: str
     size: str
     tier: str
     peer: str
-    """A library, then any variant: "onnxruntime u8s8". Or LIMIT, or YARDSTICK."""
+    """A library, then any variant: "onnxruntime u8s8"."""
     peer_version: str
     unit: str
     rate: float
@@ -25,16 +25,23 @@ class Measurement:
     ratio: float
     wrong: float | None
     """The share of the peer's outputs that differ from the exact ones, if they can be compared."""
-    target: float | None = None
-    """The least ratio that we aim for."""
+    ratios: tuple[float, ...] = ()
+    """Of each run."""
+    disturbed: tuple[int, ...] = ()
+    """The runs, counted from 1, in which the machine was busy or slow."""
 
     @property
-    def does_the_job(self) -> bool:
-        return self.peer not in (LIMIT, YARDSTICK)
+    def library(self) -> str:
+        return self.peer.split()[0]
 
     @property
-    def misses_target(self) -> bool:
-        return self.target is not None and self.ratio < self.target
+    def is_peer(self) -> bool:
+        return self.peer not in (LIMIT, ONE_THREAD)
+
+    @property
+    def spread(self) -> float | None:
+        """Half the range of the runs' ratios, as a share of their median."""
+        return (max(self.ratios) - min(self.ratios)) / 2 / self.ratio if len(self.ratios) > 1 else None
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,7 @@
 import json
 import os
 import subprocess
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ import numpy as np
 
 from scoreboard.comparison import normal_floats
 from scoreboard.jobs import Cell
-from scoreboard.measurement import LIMIT, YARDSTICK, Measurement
+from scoreboard.measurement import LIMIT, Measurement
 
 Results = dict[str, Any]
 
@@ -21,18 +20,27 @@ Results = dict[str, Any]
 DISTINCT_VALUES = 1 << 24
 
 
-def run_bench(build: Path, tier: str, chosen: Sequence[Cell], environment: dict[str, str]) -> Results:
-    """It always times one small case that reads --input, so the command runs and describes the machine."""
-    names = [job.bench_row(tier, size) for job, size in chosen if job.case] + [f"minmax_f32/{tier}/4Ki"]
-    command = [str(build / "quantkern"), "bench", "--json", "--peers", "--isa", tier]
-    command += [word for name in names for word in ("--filter", name)]
-    with tempfile.TemporaryDirectory() as folder:
-        values = Path(folder, "normal.npy")
+class Bench:
+    def __init__(self, build: Path, folder: Path, environments: Mapping[str, dict[str, str]]) -> None:
+        """The folder is for the input. There is an environment for each tier."""
+        values = folder / "normal.npy"
         np.save(values, normal_floats(DISTINCT_VALUES))
-        command += ["--input", str(values)]
-        done = subprocess.run(command, stdout=subprocess.PIPE, env=os.environ | environment, check=True)
-    results: Results = json.loads(done.stdout)
-    return results
+        self._command = [str(build / "quantkern"), "bench", "--json", "--peers", "--input", str(values)]
+        self._environments = environments
+        self.context: dict[str, Any] = {}
+        """The machine and the build, once something is measured."""
+
+    def measure(self, tier: str, chosen: Sequence[Cell]) -> list[Measurement]:
+        """It always times one small case that reads --input, so that the machine is described."""
+        names = [job.bench_row(tier, size) for job, size in chosen if job.case] + [f"minmax_f32/{tier}/4Ki"]
+        command = [*self._command, "--isa", tier, *(word for name in names for word in ("--filter", name))]
+        environment = os.environ | self._environments[tier]
+        done = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True)
+        results: Results = json.loads(done.stdout)
+        self.context = self.context or {
+            key: value for key, value in results["context"].items() if not key.startswith(("format", "peers"))
+        }
+        return [m for cell in chosen for m in measurements(results, tier, cell)]
 
 
 def measurements(results: Results, tier: str, cell: Cell) -> Iterator[Measurement]:
@@ -44,16 +52,14 @@ def measurements(results: Results, tier: str, cell: Cell) -> Iterator[Measuremen
 
     def beside(peer: str, version: str, ratio: float, wrong: float | None) -> Measurement:
         unit = ours.get("unit", "elements")
-        return Measurement(job.name, size, tier, peer, version, unit, rate, rate / ratio, ratio, wrong)
+        figures = (rate, rate / ratio, ratio, wrong)
+        disturbed = (1,) if ours.get("disturbed") else ()
+        return Measurement(job.name, size, tier, peer, version, unit, *figures, disturbed=disturbed)
 
     if "limit_share" in ours:
         yield beside(LIMIT, "", ours["limit_share"], None)
     for row in results["benchmarks"]:
         runner = row["name"].split("/")[1]
-        if "peer" not in row or row["name"] != job.bench_row(runner, size):
-            continue
-        version = results["context"]["peers"][row["peer"]]
-        if not row.get("yardstick"):
+        if "peer" in row and row["name"] == job.bench_row(runner, size) and not row.get("yardstick"):
+            version = results["context"]["peers"][row["peer"]]
             yield beside(runner.replace("-", " ", 1), version, row["ratio"], row["differing"])
-        elif row["peer"] == "xnnpack" and job.target(YARDSTICK, size):
-            yield beside(YARDSTICK, version, row["ratio"], None)

@@ -9,6 +9,7 @@ import argparse
 import dataclasses
 import fnmatch
 import importlib
+import importlib.metadata
 import importlib.util
 import json
 import pkgutil
@@ -21,9 +22,9 @@ import quantkern
 
 import rows
 from arrays import Array
-from scoreboard.comparison import C_LIBRARIES, Row
+from scoreboard.comparison import C_LIBRARIES, Entry, Row
 from scoreboard.measurement import Measurement
-from scoreboard.timing import on_one_cpu, time_pair
+from scoreboard.timing import on_one_cpu, time_in_turns
 
 
 def find_rows() -> Iterator[Row]:
@@ -40,34 +41,46 @@ def share_wrong(exact: Array, theirs: Array) -> float:
     return int(np.count_nonzero(differs)) / exact.size
 
 
-def measure(row: Row, tier: str, wanted: Callable[[str], bool], seconds: float) -> Iterator[Measurement]:
+def _wrong(ours: Entry, peer: Entry) -> float | None:
+    if not (ours.output and peer.output):
+        return None
+    ours.run()
+    peer.run()
+    return share_wrong(ours.output(), peer.output())
+
+
+def measure(
+    row: Row, wanted: Callable[[str], bool], seconds: float, *, compare: bool
+) -> Iterator[Measurement]:
     comparison = row.prepare()
     ours = comparison.ours
-    for name, prepare in comparison.peers.items():
-        module = name.split()[0]
-        if not wanted(module) or not (peer := prepare()):
-            continue
-        ours.run()
-        peer.run()
-        wrong = share_wrong(ours.output(), peer.output()) if ours.output and peer.output else None
-        if comparison.threaded:
-            paired = time_pair(ours.run, peer.run, seconds * comparison.patience, time.perf_counter)
-        else:
-            with on_one_cpu():
-                paired = time_pair(ours.run, peer.run, seconds * comparison.patience)
+    peers = {
+        name: entry
+        for name, prepare in comparison.peers.items()
+        if wanted(name.split()[0]) and (entry := prepare())
+    }
+    if not peers:
+        return
+    sides = (ours.run, [peer.run for peer in peers.values()], seconds * comparison.patience)
+    if comparison.threaded:
+        timings = time_in_turns(*sides, time.perf_counter)
+    else:
+        with on_one_cpu():
+            timings = time_in_turns(*sides)
+    for (name, peer), paired in zip(peers.items(), timings, strict=True):
         yield Measurement(
             job=row.job,
             size=row.size,
-            tier=tier,
+            tier=quantkern.isa(),
             peer=name,
-            peer_version=str(importlib.import_module(module).__version__)
+            peer_version=importlib.metadata.version(name.split()[0])
             if peer.version is None
             else peer.version,
             unit=comparison.unit,
             rate=comparison.work / paired.ours,
             peer_rate=comparison.work / paired.peer,
             ratio=paired.ratio,
-            wrong=wrong,
+            wrong=_wrong(ours, peer) if compare else None,
         )
 
 
@@ -79,7 +92,8 @@ def main() -> None:
     parser.add_argument("--peer", action="append", metavar="MODULE", help="default: all that are installed")
     parser.add_argument("--without", action="append", default=[], metavar="MODULE", help="skip this peer")
     parser.add_argument("--isa", help="our tier (default: the best)")
-    parser.add_argument("--seconds", type=float, default=0.2, help="for each job and peer")
+    parser.add_argument("--seconds", type=float, default=0.12, help="for each job and side")
+    parser.add_argument("--time-only", action="store_true", help="do not compare the outputs")
     args = parser.parse_args()
 
     def wanted(module: str) -> bool:
@@ -93,10 +107,12 @@ def main() -> None:
         quantkern.set_isa(args.isa)
     for row in find_rows():
         names = (row.job, f"{row.job}/{row.size}")
+        if args.peer == ["torch"] and not row.with_torch:
+            continue
         if any(fnmatch.filter(names, pattern) for pattern in args.filter or ["*"]):
             if sys.stderr.isatty():
                 print(f"\r{row.job}/{row.size}\x1b[K", end="\r", file=sys.stderr, flush=True)
-            for measurement in measure(row, quantkern.isa(), wanted, args.seconds):
+            for measurement in measure(row, wanted, args.seconds, compare=not args.time_only):
                 print(json.dumps(dataclasses.asdict(measurement)), flush=True)
 
 

@@ -1,4 +1,4 @@
-"""Paired timing: both sides run in short turns, so whatever disturbs one disturbs the other."""
+"""Paired timing: all sides run in short turns, so whatever disturbs one disturbs the others."""
 
 import contextlib
 import math
@@ -6,7 +6,7 @@ import os
 import random
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 Run = Callable[[], object]
@@ -41,23 +41,35 @@ def on_one_cpu() -> Iterator[None]:
 
 def _seconds_per_run(run: Run, runs: int, clock: Clock) -> float:
     if runs > 1:
-        run()  # takes the caches back from the other side
+        run()  # takes the caches back from the other sides
     start = clock()
     for _ in range(runs):
         run()
     return max(clock() - start, 1e-9) / runs
 
 
-def time_pair(ours: Run, peer: Run, seconds: float, clock: Clock = time.process_time) -> Paired:
-    """Times two calls that have each run once already, for about `seconds` in all."""
-    deadline = clock() + seconds
-    sides = [
-        (run, math.ceil(TURN_SECONDS / max(_seconds_per_run(run, 1, clock), 1e-6))) for run in (ours, peer)
-    ]
-    times: tuple[list[float], list[float]] = ([], [])
+def _runs_in_a_turn(run: Run, clock: Clock) -> int:
+    """This is also the warm-up. A first call may set things up, so a second tells its time."""
+    run()
+    return math.ceil(TURN_SECONDS / max(_seconds_per_run(run, 1, clock), 1e-6))
+
+
+def time_in_turns(
+    ours: Run, peers: Sequence[Run], seconds: float, clock: Clock = time.process_time
+) -> list[Paired]:
+    """Takes about `seconds` for each side."""
+    sides = [(run, _runs_in_a_turn(run, clock)) for run in (ours, *peers)]
+    deadline = clock() + seconds * len(sides)
+    times: list[list[float]] = [[] for _ in sides]
     order = random.Random(0)
     while len(times[0]) < MIN_ROUNDS or clock() < deadline:
-        for side in order.sample(range(2), 2):
+        for side in order.sample(range(len(sides)), len(sides)):
             times[side].append(_seconds_per_run(*sides[side], clock))
-    ratios = [theirs / mine for mine, theirs in zip(*times, strict=True)]
-    return Paired(statistics.median(times[0]), statistics.median(times[1]), statistics.median(ratios))
+    return [
+        Paired(
+            statistics.median(times[0]),
+            statistics.median(theirs),
+            statistics.median(peer / mine for mine, peer in zip(times[0], theirs, strict=True)),
+        )
+        for theirs in times[1:]
+    ]
