@@ -18,6 +18,9 @@
 #ifndef LINEAR_PAIRS
 #define LINEAR_PAIRS 0
 #endif
+#ifndef LINEAR_WIDENS
+#define LINEAR_WIDENS 0
+#endif
 #define LINEAR_ROWS ((size_t)QNT_LINEAR_ROW_GRAIN)
 /* Added to 8-bit weights where they must be unsigned; with LINEAR_HALVES, to the low byte of each two. */
 #define LINEAR_BYTE_BIAS (V_SIGNED_INPUTS ? 0 : 128)
@@ -32,7 +35,9 @@ QNT_INLINE size_t linear_x_head_bytes(qnt_linear_shape shape) {
 /* For the int16 products of pmaddubsw.h, a chunk is its first half, then second - 256 * first. */
 QNT_INLINE bool linear_x_is_wide(qnt_linear_shape shape) { return LINEAR_HALVES && shape.bits == 8; }
 
-QNT_INLINE size_t linear_x_chunk_bytes(qnt_linear_shape shape) { return linear_x_is_wide(shape) ? 64 : 32; }
+QNT_INLINE size_t linear_x_chunk_bytes(qnt_linear_shape shape) {
+    return LINEAR_WIDENS || linear_x_is_wide(shape) ? 64 : 32;
+}
 
 /* Of one row. */
 QNT_INLINE size_t linear_x_block_bytes(const qnt_linear_matrix *w) {
@@ -90,7 +95,7 @@ QNT_INLINE void linear_store_chunk(const vf32 *reals, float factor, bool wide, u
     for (size_t v = 0; v < half; v++) {
         const vint first = vi32_from_f32_even(vf32_mul(reals[v], vf32_set(factor)));
         const vint second = vi32_from_f32_even(vf32_mul(reals[half + v], vf32_set(factor)));
-        const qnt_type type = wide ? QNT_INT16 : QNT_INT8;
+        const qnt_type type = LINEAR_WIDENS || wide ? QNT_INT16 : QNT_INT8;
         vi32_store_code(codes, v * V_LANES, type, V_LANES, first);
         vi32_store_code(codes, (half + v) * V_LANES, type, V_LANES,
                         wide ? vi32_sub(second, vi32_shift_left(first, 8)) : second);

@@ -16,7 +16,8 @@
  *     linear_weigh(part, spread)      that times multipliers, which came through linear_spread
  *
  * One that multiplies two rows at once defines LINEAR_PAIRS as 1, and its own linear_run and
- * linear_pair_rows.
+ * linear_pair_rows. One that takes all activations as int16 defines LINEAR_WIDENS as 1, and its own
+ * linear_run.
  */
 #ifndef QNT_KERNELS_LINEAR_TILE_H_PER_TIER
 #define QNT_KERNELS_LINEAR_TILE_H_PER_TIER
@@ -55,7 +56,9 @@ QNT_INLINE bool linear_stages(qnt_linear_shape shape, size_t rows) {
     return rows == LINEAR_ROWS && shape.block && shape.bits < 8;
 }
 
-QNT_INLINE size_t linear_chunk_steps(qnt_linear_shape shape) { return linear_x_chunk_bytes(shape) / 4; }
+QNT_INLINE size_t linear_chunk_steps(qnt_linear_shape shape) {
+    return linear_x_is_wide(shape) ? 2 * QNT_LINEAR_STEPS : QNT_LINEAR_STEPS;
+}
 
 QNT_INLINE size_t linear_run_steps(qnt_linear_shape shape) {
     if (shape.bits == 8)
@@ -117,7 +120,7 @@ QNT_INLINE const uint8_t *linear_chunk_rows(linear_block b, size_t c) {
 }
 
 /* The run of chunk c that starts at step `first`. */
-#if LINEAR_PAIRS
+#if LINEAR_PAIRS || LINEAR_WIDENS
 QNT_INLINE void linear_run(linear_part parts[LINEAR_ROWS][LINEAR_VECTORS], linear_block b,
                            const uint8_t *codes, size_t c, size_t first);
 #else

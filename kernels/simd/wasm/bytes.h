@@ -13,10 +13,8 @@ QNT_INLINE vint vi16_sub(vint a, vint b) { return wasm_i16x8_sub(a, b); }
 QNT_INLINE vint vi16_add_saturated(vint a, vint b) { return wasm_i16x8_add_sat(a, b); }
 QNT_INLINE vint vi16_mul_low(vint a, vint b) { return wasm_i16x8_mul(a, b); }
 QNT_INLINE vint vi16_min(vint a, vint b) { return wasm_i16x8_min(a, b); }
-QNT_INLINE vint vu16_shift_right(vint x, int bits) { return wasm_u16x8_shr(x, (uint32_t)bits); }
+QNT_INLINE vint vu16_shift_right(vint x, int bits) { return wasm_u16x8_shr(x, shift_count(bits)); }
 QNT_INLINE bool vi16_any_equal(vint a, vint b) { return wasm_v128_any_true(wasm_i16x8_eq(a, b)); }
-QNT_INLINE vint vi16_from_bytes(vint x) { return wasm_u16x8_extend_low_u8x16(x); }
-QNT_INLINE vint vi16_from_signed_bytes(vint x) { return wasm_i16x8_extend_low_i8x16(x); }
 
 QNT_INLINE vint vi8_set(int8_t x) { return wasm_i8x16_splat(x); }
 QNT_INLINE vint vi8_add_wrapping(vint a, vint b) { return wasm_i8x16_add(a, b); }
@@ -50,9 +48,10 @@ QNT_INLINE vint vu8_join_pairs(vint a, vint b, int bits) {
 }
 
 QNT_INLINE vint vu64_join_fields(vint x, unsigned bits) {
-    const vint pairs = v_or(wasm_i16x8_shl(v_and(x, vi16_set(0xFF)), bits), vu16_shift_right(x, 8));
+    const vint pairs =
+        v_or(wasm_i16x8_shl(v_and(x, vi16_set(0xFF)), shift_count((int)bits)), vu16_shift_right(x, 8));
     const vint fours = vi32_weigh_halves(pairs, (int16_t)(1 << 2 * bits), 1);
-    return v_or(wasm_i64x2_shl(v_and(fours, wasm_i64x2_splat(UINT32_MAX)), 4 * bits),
+    return v_or(wasm_i64x2_shl(v_and(fours, wasm_i64x2_splat(UINT32_MAX)), shift_count(4 * (int)bits)),
                 wasm_u64x2_shr(fours, 32));
 }
 

@@ -3,6 +3,7 @@
 #define QNT_KERNELS_SIMD_WASM_SIMD128_H_PER_TIER
 
 #include "kernels/simd/partial.h"
+#include "kernels/simd/wasm/barriers.h"
 
 typedef v128_t vf32;
 typedef v128_t vf64;
@@ -43,9 +44,9 @@ QNT_INLINE vint vi32_min(vint a, vint b) { return wasm_i32x4_min(a, b); }
 QNT_INLINE vint vi32_max(vint a, vint b) { return wasm_i32x4_max(a, b); }
 QNT_INLINE vint vu32_max(vint a, vint b) { return wasm_u32x4_max(a, b); }
 QNT_INLINE vint vi32_abs(vint x) { return wasm_i32x4_abs(x); }
-QNT_INLINE vint vi32_shift_left(vint x, int bits) { return wasm_i32x4_shl(x, (uint32_t)bits); }
-QNT_INLINE vint vi32_shift_right(vint x, int bits) { return wasm_i32x4_shr(x, (uint32_t)bits); }
-QNT_INLINE vint vu32_shift_right(vint x, int bits) { return wasm_u32x4_shr(x, (uint32_t)bits); }
+QNT_INLINE vint vi32_shift_left(vint x, int bits) { return wasm_i32x4_shl(x, shift_count(bits)); }
+QNT_INLINE vint vi32_shift_right(vint x, int bits) { return wasm_i32x4_shr(x, shift_count(bits)); }
+QNT_INLINE vint vu32_shift_right(vint x, int bits) { return wasm_u32x4_shr(x, shift_count(bits)); }
 QNT_INLINE vmask vi32_less(vint a, vint b) { return wasm_i32x4_lt(a, b); }
 QNT_INLINE vmask vi32_equal(vint a, vint b) { return wasm_i32x4_eq(a, b); }
 QNT_INLINE vint vi32_select(vmask m, vint yes, vint no) { return wasm_v128_bitselect(yes, no, m); }
@@ -137,10 +138,12 @@ QNT_INLINE vint vi32_from_f64_trunc(vf64 low, vf64 high) {
     return join_low_halves(wasm_i32x4_trunc_sat_f64x2_zero(low), wasm_i32x4_trunc_sat_f64x2_zero(high));
 }
 
-QNT_INLINE vint vi32_widen_i16(vint x) { return wasm_i32x4_extend_low_i16x8(x); }
-QNT_INLINE vint vi32_widen_u16(vint x) { return wasm_u32x4_extend_low_u16x8(x); }
-QNT_INLINE vint vi32_widen_i8(vint x) { return vi32_widen_i16(wasm_i16x8_extend_low_i8x16(x)); }
-QNT_INLINE vint vi32_widen_u8(vint x) { return vi32_widen_u16(wasm_u16x8_extend_low_u8x16(x)); }
+QNT_INLINE vint vi16_from_bytes(vint x) { return kept_wide(wasm_u16x8_extend_low_u8x16(x)); }
+QNT_INLINE vint vi16_from_signed_bytes(vint x) { return kept_wide(wasm_i16x8_extend_low_i8x16(x)); }
+QNT_INLINE vint vi32_widen_i16(vint x) { return kept_wide(wasm_i32x4_extend_low_i16x8(x)); }
+QNT_INLINE vint vi32_widen_u16(vint x) { return kept_wide(wasm_u32x4_extend_low_u16x8(x)); }
+QNT_INLINE vint vi32_widen_i8(vint x) { return vi32_widen_i16(vi16_from_signed_bytes(x)); }
+QNT_INLINE vint vi32_widen_u8(vint x) { return vi32_widen_u16(vi16_from_bytes(x)); }
 QNT_INLINE vint vi32_narrow_8(vint x) { return wasm_i8x16_swizzle(x, vi32_set(0x0C080400)); }
 QNT_INLINE vint vi32_narrow_16(vint x) { return wasm_i8x16_swizzle(x, wasm_i64x2_splat(0x0D0C090805040100)); }
 
