@@ -58,7 +58,7 @@ def test_what_architectures_share_does_not_ask_which_it_is_on(root):
 
     for path in root.glob("kernels/*/*.c"):
         follow(path, {tier.arch for tier in tiers.values() if path.stem in tier.stems})
-    specific = re.compile(r"\bQNT_ON\b|\bQNT_ON_[A-Z]|\bMM\(|\b_mm\d*_|\bv\w+q_[suf]\d+\(")
+    specific = re.compile(r"\bQNT_ON\b|\bQNT_ON_[A-Z]|\bMM\(|\b_mm\d*_|\bv\w+q_[suf]\d+\(|\bwasm_\w+\(")
     assert [path for path in users if len(users[path]) > 1 and specific.search(path.read_text())] == []
 
 

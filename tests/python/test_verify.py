@@ -20,11 +20,11 @@ def test_cpu_uses_the_best_tier_or_the_one_asked_for(quantkern):
         assert tier in quantkern("cpu", env={"QUANTKERN_ISA": tier}, status=2).stderr
 
 
-def test_every_kernel_has_its_own_code_on_the_four_vector_tiers(quantkern):
+def test_every_kernel_has_its_own_code_in_each_vocabulary(quantkern):
     kernels = json.loads(quantkern("list", "--json").stdout)["kernels"]
     assert {"quantize_f32_i8", "dequantize_i8_f32", "minmax_f32"} <= {kernel["name"] for kernel in kernels}
     for kernel in kernels:
-        assert all(kernel["tiers"][tier] == tier for tier in ["sse4", "avx2", "avx512", "neon"])
+        assert all(kernel["tiers"][tier] == tier for tier in ["sse4", "avx2", "avx512", "neon", "wasm128"])
         assert len(kernel["digest"]) == 16
 
 
