@@ -43,6 +43,8 @@ def default_flags(source: Path) -> list[str]:
     flags.append("-std=c11" if source.suffix == ".c" else "-std=c++17")
     if (tier := TIERS.get(source.stem)) and tier.arch in TARGETS:
         flags += [f"-DQNT_TIER={tier.name}", f"--target={TARGETS[tier.arch]}", *tier.flags]
+    elif source.parent == ROOT / "tests/wasm":
+        flags += [f"--target={TARGETS['wasm']}", "-idirafter/usr/include"]
     return flags
 
 
