@@ -28,9 +28,14 @@ bench_sources = files(
   'libraries/library.c',
   'libraries/own_cases.c',
   'libraries/own_job.c',
+  'score/rounds.c',
+  'score/rows.c',
+  'score/score.c',
+  'score/work.c',
   'selection.c',
   'sizes.c',
   'statistics.c',
+  'timing/disturbance.c',
   'timing/gbench.cc',
   'timing/measurement.c',
   'timing/measurement_peers.c',
@@ -53,7 +58,8 @@ configure_file(output: 'families.h', configuration: {'BENCH_FAMILIES(X)': timed_
 
 bench_dependencies = [models_dep, google_benchmark, dependency('dl')]
 # These loops measure the machine, so they must not slow down with a build that has lost its optimisation.
-fixed_loops = static_library('fixed_loops', 'timing/compute.c', 'timing/limit.c',
+fixed_loops = static_library('fixed_loops', 'score/peak.c', 'timing/compute.c', 'timing/limit.c',
+  c_args: cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize'),
   dependencies: internals_dep,
   override_options: ['optimization=3'],
 )

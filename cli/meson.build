@@ -14,7 +14,8 @@ cli_commands = ['cpu', 'list', 'verify']
 if with_bench
   cli_sources += files('bench/bench.c', 'bench/compare.c', 'bench/tables.c', 'bench/verdicts.c')
   cli_sources += files('bench/junit.c', 'bench/own_speeds.c', 'bench/verdict_cells.c')
-  cli_commands += ['bench', 'compare']
+  cli_sources += files('bench/card.c', 'bench/score.c')
+  cli_commands += ['score', 'bench', 'compare']
 endif
 cli_commands += ['quantize', 'dequantize', 'calibrate', 'quantize_model']
 

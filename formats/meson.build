@@ -1,5 +1,5 @@
-format_sources = files('calibration/names.c', 'calibration/table.c', 'imatrix.c', 'results/history.c',
-  'results/results.c')
+format_sources = files('calibration/names.c', 'calibration/table.c', 'imatrix.c', 'results/card.c',
+  'results/fields.c', 'results/history.c', 'results/results.c')
 format_headers = [] # generated ones
 subdir('tensors')
 subdir('mnn')

@@ -109,6 +109,20 @@ static size_t show(FILE *stream, const char *text) {
 
 void text_print(FILE *stream, const char *text) { show(stream, text); }
 
+void text_print_markdown(FILE *stream, const char *text) {
+    for (size_t plain = 0; *text; text += plain) {
+        plain = strcspn(text, "\\`*_[]<>|&~!$@#:");
+        char *part = plain ? strndup(text, plain) : NULL;
+        if (part)
+            text_print(stream, part);
+        free(part);
+        if (!plain) {
+            fprintf(stream, "\\%c%s", *text, strchr("@#", *text) ? "&zwj;" : "");
+            plain = 1;
+        }
+    }
+}
+
 size_t text_width(const char *text) { return show(NULL, text); }
 
 size_text format_size(uint64_t bytes) {

@@ -21,6 +21,9 @@ char *utf8_repaired(const char *text);
 /* Prints on one line: controls, direction overrides and stray bytes become \xNN or \uNNNN. */
 void text_print(FILE *stream, const char *text);
 
+/* The same, with what Markdown would take for markup, a mention or a link escaped. */
+void text_print_markdown(FILE *stream, const char *text);
+
 /* The terminal columns that text_print takes. */
 size_t text_width(const char *text);
 

@@ -1,7 +1,9 @@
 #include "verify/checks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "dispatch/dispatch.h"
 #include "support/pool.h"
 #include "support/progress.h"
 
@@ -66,4 +68,22 @@ kernel_checks *check_kernels(const verify_selection *selection, uint64_t seed, f
         return work.kernels;
     free(work.kernels);
     return NULL;
+}
+
+bool check_digests(size_t *wrong, failure *why) {
+    const qnt_kernels *kernels = NULL;
+    harness h;
+    if (!status_ok(qnt_active_kernels(&kernels), why) || !harness_start(&h, why))
+        return false;
+    *wrong = 0;
+    for (size_t k = 0; k < catalog_size; k++) {
+        progress_show(k, catalog_size, "checking the bits");
+        const char *golden = catalog_golden_digest(&catalog[k]);
+        trial t;
+        *wrong +=
+            !golden || strcmp(catalog_digest(&catalog[k], kernels, &h.for_candidate, &t).hex, golden) != 0;
+    }
+    harness_stop(&h);
+    progress_clear();
+    return true;
 }

@@ -15,4 +15,7 @@ typedef struct kernel_checks {
 /* An array to free, with an entry for each kernel of the catalog. NULL if nothing could be checked. */
 kernel_checks *check_kernels(const verify_selection *selection, uint64_t seed, failure *why);
 
+/* Quicker: counts the kernels of the tier in use whose digests are not the golden ones. */
+bool check_digests(size_t *wrong, failure *why);
+
 #endif

@@ -3,8 +3,21 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "bench/machine/cores.h"
 #include "bench/machine/machine.h"
 #include "dispatch/tiers.h"
+
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+
+/* 0 for a key that this system lacks. */
+static unsigned ask_system(const char *key) {
+    unsigned value = 0;
+    size_t size = sizeof value;
+    sysctlbyname(key, &value, &size, NULL, 0);
+    return value;
+}
+#endif
 
 #if defined(QNT_ARCH_X86)
 #include <cpuid.h>
@@ -22,7 +35,12 @@ static cpuid_leaf ask(unsigned leaf, unsigned subleaf) {
     return answer;
 }
 
-static bool is_qemu_without_kvm(void) {
+/* By Rosetta, or by QEMU without KVM. */
+static bool is_emulated(void) {
+#ifdef __APPLE__
+    if (ask_system("sysctl.proc_translated"))
+        return true;
+#endif
     unsigned highest = 0, vendor[3] = {0};
     if (!(ask(1, 0).registers[ECX] >> 31))
         return false;
@@ -32,7 +50,7 @@ static bool is_qemu_without_kvm(void) {
 }
 
 machine_cpu machine_identify_cpu(void) {
-    machine_cpu cpu = {.architecture = "x86_64", .emulated = is_qemu_without_kvm()};
+    machine_cpu cpu = {.architecture = "x86_64", .emulated = is_emulated()};
     const cpuid_leaf brand[4] = {ask(0x80000002, 0), ask(0x80000003, 0), ask(0x80000004, 0)};
     const char *name = (const char *)brand + strspn((const char *)brand, " ");
     size_t length = strlen(name);
@@ -92,11 +110,28 @@ static bool runs_on_another_architecture(void) {
     return known && strncmp(host, "aarch64", strlen("aarch64")) != 0;
 }
 
-machine_cpu machine_identify_cpu(void) {
-    machine_cpu cpu = {.architecture = "aarch64", .emulated = runs_on_another_architecture()};
+/* Each kind of core has its own, so it is always the same core that is asked. */
+static unsigned long fastest_core_id(void) {
+    cpu_set_t allowed, chosen;
+    const bool pinned = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    if (pinned) {
+        chosen = allowed;
+        const int core = cores_choose_fastest("", &chosen);
+        CPU_ZERO(&chosen);
+        CPU_SET(core, &chosen);
+        sched_setaffinity(0, sizeof chosen, &chosen);
+    }
     unsigned long id = 0;
     if (getauxval(AT_HWCAP) & HWCAP_CPUID)
         __asm__ volatile("mrs %0, midr_el1" : "=r"(id));
+    if (pinned)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    return id;
+}
+
+machine_cpu machine_identify_cpu(void) {
+    machine_cpu cpu = {.architecture = "aarch64", .emulated = runs_on_another_architecture()};
+    const unsigned long id = fastest_core_id();
     const unsigned implementer = id >> 24 & 0xFF, part = id >> 4 & 0xFFF;
     snprintf(cpu.name, sizeof cpu.name, "%s", core_name(implementer, part));
     snprintf(cpu.model, sizeof cpu.model, "implementer %02x part %03x", implementer, part);
@@ -115,6 +150,30 @@ json_t *machine_unused_features(void) {
     json_t *names = json_array();
     for (size_t i = 0; i < sizeof features / sizeof features[0]; i++) {
         if (getauxval(features[i].word) >> features[i].bit & 1)
+            json_array_append_new(names, json_string(features[i].name));
+    }
+    return names;
+}
+
+#elif defined(QNT_ARCH_ARM) && defined(__APPLE__)
+
+machine_cpu machine_identify_cpu(void) {
+    machine_cpu cpu = {.architecture = "aarch64", .name = "Apple silicon"};
+    size_t size = sizeof cpu.name - 1;
+    sysctlbyname("machdep.cpu.brand_string", cpu.name, &size, NULL, 0);
+    snprintf(cpu.model, sizeof cpu.model, "family %08x", ask_system("hw.cpufamily"));
+    return cpu;
+}
+
+json_t *machine_unused_features(void) {
+    static const struct {
+        const char *name, *key;
+    } features[] = {{"fp16", "hw.optional.arm.FEAT_FP16"},
+                    {"bf16", "hw.optional.arm.FEAT_BF16"},
+                    {"sme", "hw.optional.arm.FEAT_SME"}};
+    json_t *names = json_array();
+    for (size_t i = 0; i < sizeof features / sizeof features[0]; i++) {
+        if (ask_system(features[i].key))
             json_array_append_new(names, json_string(features[i].name));
     }
     return names;

@@ -12,7 +12,7 @@ build_facts.set_quoted('BENCH_COMPILER', cc.get_id() + ' ' + cc.version())
 build_facts.set_quoted('BENCH_FLAGS', ' '.join(build_flags).replace('\\', '\\\\'))
 configure_file(output: 'build.h', configuration: build_facts)
 
-bench_sources += files('context.c', 'cpu.c', 'warnings.c')
+bench_sources += files('context.c', 'cores.c', 'cpu.c', 'warnings.c')
 bench_sources += vcs_tag(
   input: 'commit.c.in',
   output: 'commit.c',

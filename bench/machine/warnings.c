@@ -7,6 +7,8 @@
 #include "bench/machine/machine.h"
 #include "bench/timing/gbench.h"
 
+#ifdef __linux__
+
 /* The first line of a file in /proc, or "". */
 static void read_line(const char *path, char *line, int size) {
     FILE *file = fopen(path, "r");
@@ -33,6 +35,17 @@ static double other_running_tasks(void) {
     }
     return sum / LOOKS;
 }
+
+#else
+
+/* Only the last minute's average is known, which an idle desktop and this process keep near 2. */
+static double other_running_tasks(void) {
+    double load = 0;
+    getloadavg(&load, 1);
+    return load - 2;
+}
+
+#endif
 
 static bool is_instrumented(void) {
     const char *preloaded = getenv("LD_PRELOAD");

@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/* A machine that takes this many times the loop's best time is busy or throttled. */
+#define COMPUTE_DISTURBED 1.15
+
 void compute_repeat(const void *unused, size_t calls);
 
 #endif

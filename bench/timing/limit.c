@@ -97,6 +97,12 @@ void limit_repeat(const void *traffic, size_t calls) {
     }
 }
 
+void limit_read(const uint8_t *input, size_t bytes, size_t streams) {
+    uint8_t unwritten = 0;
+    movers[widest()](input, &unwritten, READ_ONLY, bytes / mixes[READ_ONLY].read,
+                     &(limit_method){.streams = streams});
+}
+
 static double best_time(const limit_traffic *traffic, size_t bytes) {
     const size_t trial_bytes = 8 * (size_t)BENCH_MI;
     const int trials = bytes > 8 * trial_bytes ? 2 : 8;

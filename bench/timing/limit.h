@@ -27,4 +27,7 @@ void limit_tune(limit_traffic *traffic);
 /* `traffic` is a tuned limit_traffic. */
 void limit_repeat(const void *traffic, size_t calls);
 
+/* Reads whole steps of 512 bytes, with the widest vectors. */
+void limit_read(const uint8_t *input, size_t bytes, size_t streams);
+
 #endif

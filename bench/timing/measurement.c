@@ -95,17 +95,21 @@ static bool run_entered(measurement *m, json_t *rows, failure *why) {
     }
     if (m->rules->with_limit && !threads && !m->tiers[0].task.job.operations)
         enter_limit(m);
-    if (!threads)
-        m->compute = (gbench_candidate){.repeat = compute_repeat, .calls = 200, .repetitions = 7};
+    m->compute = (gbench_candidate){.repeat = compute_repeat, .calls = 200, .repetitions = 7};
     return time_candidates(m, why) && (measurement_append_rows(m, rows) || failed_memory(why));
 }
 
-bool measure_workload(const measurement_rules *rules, const bench_workload *workload, json_t *rows,
+bool measure_workload(const measurement_rules *rules, const bench_workload *workload, timed_case *timed,
                       failure *why) {
+    const double start = bench_real_time();
+    *timed = (timed_case){.rows = json_array()};
     const bool threaded = rules->threads > 1 || (workload->source->flags & BENCH_ALL_CORES);
-    qnt_threads pool = threaded ? pool_start(rules->threads) : (qnt_threads){0};
+    qnt_threads pool =
+        threaded ? pool_start(rules->threads ? rules->threads : rules->cores) : (qnt_threads){0};
     measurement m = {.rules = rules, .workload = workload, .threads = threaded ? &pool : NULL};
-    const bool ok = run_entered(&m, rows, why);
+    const bool ok = run_entered(&m, timed->rows, why);
+    if (ok && m.compute.sample_count)
+        measurement_time_loop(&m, timed);
     if (!ok) {
         char name[BENCH_NAME_SIZE];
         bench_row_name(workload, m.tiers[m.tier_count - 1].task.tier, name);
@@ -116,5 +120,6 @@ bool measure_workload(const measurement_rules *rules, const bench_workload *work
     for (size_t i = 0; i < m.tier_count; i++)
         bench_task_close(&m.tiers[i].task);
     pool_stop(&pool);
+    timed->duration = bench_real_time() - start;
     return ok;
 }

@@ -7,6 +7,7 @@
 
 #include "bench/catalog.h"
 #include "bench/job.h"
+#include "bench/timing/disturbance.h"
 #include "bench/timing/gbench.h"
 #include "bench/timing/limit.h"
 #include "bench/timing/peers.h"
@@ -16,7 +17,8 @@ typedef struct measurement_rules {
     const peer_set *peers; /* may be empty */
     bool peers_only;       /* skip what no peer does */
     bool quick, with_limit;
-    size_t threads; /* 0 for one, or one on each CPU for a BENCH_ALL_CORES case */
+    size_t threads; /* 0 for one, or for `cores` in a BENCH_ALL_CORES case */
+    size_t cores;
 } measurement_rules;
 
 typedef struct measured_tier {
@@ -49,14 +51,16 @@ typedef struct measurement {
     gbench_candidate limit, compute;
 } measurement;
 
-/* Appends the workload's rows. A failure names the row, and most often means that its output was wrong. */
-bool measure_workload(const measurement_rules *rules, const bench_workload *workload, json_t *rows,
+/* Fills in `timed` whatever the outcome. A failure names the row, and most often means that its output was
+ * wrong. */
+bool measure_workload(const measurement_rules *rules, const bench_workload *workload, timed_case *timed,
                       failure *why);
 
 /* The parts of measure_workload. */
 bool measurement_has_peers(const measurement *m);
 bool measurement_enter_peers(measurement *m, failure *why);
 bool measurement_append_rows(const measurement *m, json_t *rows);
+void measurement_time_loop(const measurement *m, timed_case *timed);
 
 /* Sets the calls and repetitions from the duration of a first call. */
 void measurement_schedule(const measurement *m, gbench_candidate *timing, double nanoseconds);

@@ -1,5 +1,6 @@
 /* Turns a measurement's timings into the rows of a results file. */
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "bench/statistics.h"
@@ -76,6 +77,13 @@ static bool append_peer(const measurement *m, const measured_peer *peer, json_t 
         return json_object_set_new(row, "yardstick", json_true()) == 0;
     return set_real(row, "differing", (double)peer->differing / (double)peer->outputs) &&
            json_object_set_new(row, "differing_count", json_integer((json_int_t)peer->differing)) == 0;
+}
+
+void measurement_time_loop(const measurement *m, timed_case *timed) {
+    timed->loop_median = time_of(m, &m->compute);
+    timed->loop_fastest = INFINITY;
+    for (size_t i = 0; i < m->compute.sample_count; i++)
+        timed->loop_fastest = fmin(timed->loop_fastest, m->compute.real_times[i]);
 }
 
 bool measurement_append_rows(const measurement *m, json_t *rows) {

@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 static bool load_module(peer_set *peers, const char *folder, const char *name, failure *why) {
     char path[PATH_MAX + NAME_MAX + 2];
@@ -26,7 +29,9 @@ static bool load_module(peer_set *peers, const char *folder, const char *name, f
     return true;
 }
 
-static int is_module(const struct dirent *entry) { return fnmatch("*.so", entry->d_name, 0) == 0; }
+static int is_module(const struct dirent *entry) {
+    return fnmatch("*.so", entry->d_name, 0) == 0 || fnmatch("*.dylib", entry->d_name, 0) == 0;
+}
 
 static bool load_folder(peer_set *peers, const char *folder, failure *why) {
     struct dirent **entries = NULL;
@@ -40,9 +45,18 @@ static bool load_folder(peer_set *peers, const char *folder, failure *why) {
     return ok;
 }
 
+static bool find_program(char path[PATH_MAX]) {
+#ifdef __APPLE__
+    char started_as[PATH_MAX];
+    return _NSGetExecutablePath(started_as, &(uint32_t){PATH_MAX}) == 0 && realpath(started_as, path);
+#else
+    return realpath("/proc/self/exe", path);
+#endif
+}
+
 static bool load_beside_program(peer_set *peers, failure *why) {
-    char program[PATH_MAX] = {0}, folder[PATH_MAX];
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+    char program[PATH_MAX], folder[PATH_MAX + 16];
+    if (!find_program(program))
         return true;
     snprintf(folder, sizeof folder, "%s/bench/peers", dirname(program));
     return access(folder, F_OK) != 0 || load_folder(peers, folder, why);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bench/input.h"
+#include "bench/machine/cores.h"
 #include "bench/machine/machine.h"
 #include "bench/timing/measurement.h"
 #include "formats/results/history.h"
@@ -62,9 +63,11 @@ static bool any_case_takes_values(bench_run *run) {
 
 bool bench_run_prepare(bench_run *run, failure *why) {
     const bench_request *request = run->request;
+    run->cores = cores_keep_to_fastest();
+    run->cases = calloc(run->count + 1, sizeof *run->cases);
     run->results = json_pack("{so s[]}", "context", machine_context(), "benchmarks");
     json_t *context = results_context(run->results);
-    if (json_object_set_new(context, "quick", json_boolean(request->wanted.quick)) != 0 ||
+    if (!run->cases || json_object_set_new(context, "quick", json_boolean(request->wanted.quick)) != 0 ||
         (request->threads > 1 &&
          json_object_set_new(context, "threads", json_integer((json_int_t)request->threads)) != 0) ||
         !bench_buffers_open(&run->buffers, &run->values, 0))
@@ -82,33 +85,44 @@ bool bench_run_prepare(bench_run *run, failure *why) {
     return !(request->peers || request->peers_only) || start_peers(run, why);
 }
 
-bool bench_run_time(bench_run *run) {
+static timed_case time_case(void *context, size_t index) {
     static const peer_set no_peers;
-    const workload_request *wanted = &run->request->wanted;
-    bool all_right = true;
+    bench_run *run = context;
+    const bench_request *request = run->request;
+    const bench_workload *workload = &run->workloads[index];
+    /* Peers run on one thread, and are held to one tier. */
+    const bool fair = !(workload->source->flags & BENCH_ALL_CORES) &&
+                      qnt_tier_vocabulary(best_of(workload->tiers)) == qnt_tier_vocabulary(run->peers_tier);
+    const measurement_rules rules = {.buffers = &run->buffers,
+                                     .peers = fair ? &run->peers : &no_peers,
+                                     .peers_only = request->peers_only,
+                                     .quick = request->wanted.quick,
+                                     .with_limit = !request->wanted.awkward,
+                                     .threads = request->threads,
+                                     .cores = run->cores};
+    char name[BENCH_NAME_SIZE], label[BENCH_NAME_SIZE + 32];
+    bench_row_name(workload, "*", name);
+    snprintf(label, sizeof label, "%s%s", run->done < run->count ? "" : "disturbed, so again: ", name);
+    progress_show(run->done, run->count, label);
+    timed_case timed;
+    failure why;
+    if (!measure_workload(&rules, workload, &timed, &why)) {
+        request->fail(&why);
+        run->any_wrong = true;
+    }
+    return timed;
+}
+
+bool bench_run_time(bench_run *run) {
+    for (; run->done < run->count; run->done++)
+        run->cases[run->done] = time_case(run, run->done);
+    disturbance_settle(run->cases, run->count, time_case, run, results_context(run->results));
     for (size_t i = 0; i < run->count; i++) {
-        const bench_workload *workload = &run->workloads[i];
-        /* Peers run on one thread, and are held to one tier. */
-        const bool fair =
-            !(workload->source->flags & BENCH_ALL_CORES) &&
-            qnt_tier_vocabulary(best_of(workload->tiers)) == qnt_tier_vocabulary(run->peers_tier);
-        const measurement_rules rules = {.buffers = &run->buffers,
-                                         .peers = fair ? &run->peers : &no_peers,
-                                         .peers_only = run->request->peers_only,
-                                         .quick = wanted->quick,
-                                         .with_limit = !wanted->awkward,
-                                         .threads = run->request->threads};
-        char name[BENCH_NAME_SIZE];
-        bench_row_name(workload, "*", name);
-        progress_show(i, run->count, name);
-        failure why;
-        if (!measure_workload(&rules, workload, results_rows(run->results), &why)) {
-            run->request->fail(&why);
-            all_right = false;
-        }
+        json_array_extend(results_rows(run->results), run->cases[i].rows);
+        json_decref(run->cases[i].rows);
     }
     progress_clear();
-    return all_right;
+    return !run->any_wrong;
 }
 
 bool bench_run_save(bench_run *run, failure *why) {
@@ -127,5 +141,6 @@ void bench_run_free(bench_run *run) {
     json_decref(run->results);
     bench_buffers_close(&run->buffers);
     free(run->input_values);
+    free(run->cases);
     free(run->workloads);
 }

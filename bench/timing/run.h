@@ -4,6 +4,7 @@
 
 #include "bench/buffers.h"
 #include "bench/selection.h"
+#include "bench/timing/disturbance.h"
 #include "bench/timing/peers.h"
 #include "support/json.h"
 
@@ -25,6 +26,9 @@ typedef struct bench_run {
     json_t *results;
 
     /* Private. */
+    timed_case *cases;
+    size_t done, cores;
+    bool any_wrong;
     qnt_tier peers_tier;
     peer_set peers;
     float *input_values;

@@ -1,38 +1,70 @@
 #include <string.h>
 
 #include "bench/libraries/own_cases.h"
+#include "bench/score/score.h"
 #include "bench/timing/run.h"
+#include "cli/bench/card.h"
 #include "cli/bench/own_speeds.h"
+#include "cli/bench/score.h"
 #include "cli/bench/tables.h"
 #include "cli/common/options.h"
 #include "formats/results/results.h"
 #include "support/overwrite.h"
 #include "support/text.h"
 
-static void warn(const json_t *context) {
-    const json_t *warnings = json_object_get(context, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++)
+/* The options that only the command reads. */
+typedef struct command_flags {
+    bool list, force, json, score, verbose;
+} command_flags;
+
+static void warn_from(size_t first, const json_t *warnings) {
+    for (size_t i = first; i < json_array_size(warnings); i++)
         cli_warn("%s", json_string_value(json_array_get(warnings, i)));
 }
 
-static int measure(bench_run *run, bool json) {
+static bool add_card(bench_run *run, failure *why) {
+    json_t *card =
+        status_ok(qnt_set_isa(run->request->wanted.tier), why) ? measure_card(SCORE_SECONDS, why) : NULL;
+    return card && (json_object_set_new(run->results, "score", card) == 0 || failed_memory(why));
+}
+
+static int refuse_no_rows(const bench_request *request) {
+    return cli_error("no case that matches %s", request->peers_only    ? "has a peer"
+                                                : request->threads > 1 ? "takes threads"
+                                                                       : "applies");
+}
+
+static int show(const bench_run *run, command_flags flags) {
+    const json_t *results = run->results;
+    if (flags.json)
+        return results_print(stdout, results) ? CLI_OK : cli_error("out of memory");
+    if (!flags.score)
+        return run->request->library ? print_own_speeds(results) : print_speeds(results);
+    if (flags.verbose && (print_speeds(results) != CLI_OK || putchar('\n') == EOF))
+        return CLI_ERROR;
+    return print_card(results_card(results));
+}
+
+static int measure(bench_run *run, command_flags flags) {
     failure why;
     if (!bench_run_prepare(run, &why))
         return cli_fail(&why);
-    if (!json)
+    if (!flags.json && (!flags.score || flags.verbose))
         print_machine(results_context(run->results));
-    warn(results_context(run->results));
-    const bool all_right = bench_run_time(run);
+    const json_t *warnings = json_object_get(results_context(run->results), "warnings");
+    const size_t known_before = json_array_size(warnings);
+    warn_from(0, warnings);
+    if (flags.score && !add_card(run, &why))
+        return cli_fail(&why);
+    const bool verified =
+        !flags.score || json_is_true(json_object_get(results_card(run->results), "verified"));
+    const bool all_right = bench_run_time(run) && verified;
     if (!json_array_size(results_rows(run->results)))
-        return all_right ? cli_error("no case that matches %s", run->request->peers_only    ? "has a peer"
-                                                                : run->request->threads > 1 ? "takes threads"
-                                                                                            : "applies")
-                         : CLI_CHECK_FAILED;
+        return all_right ? refuse_no_rows(run->request) : CLI_CHECK_FAILED;
     /* Saving comes first, so that a closed pipe does not cost the run. */
     const bool saved = all_right && bench_run_save(run, &why);
-    if (json && !results_print(stdout, run->results))
-        return cli_error("out of memory");
-    if (!json && (run->request->library ? print_own_speeds : print_speeds)(run->results) != CLI_OK)
+    warn_from(known_before, warnings);
+    if (show(run, flags) != CLI_OK)
         return CLI_ERROR;
     return !all_right ? CLI_CHECK_FAILED : saved ? CLI_OK : cli_fail(&why);
 }
@@ -58,30 +90,36 @@ static int list_rows(const bench_run *run, bool json) {
     return CLI_OK;
 }
 
-static int serve(const bench_request *request, bool list, bool force, bool json) {
+static int serve(const bench_request *request, command_flags flags) {
     bench_run run = {.request = request};
     failure why;
-    if (list &&
-        (request->output || request->history || request->input || request->peers || request->peers_only))
-        return cli_usage_error(&bench_command,
-                               "--list times nothing, so it takes no -o, --history, --input or --peers");
+    if (flags.list && (flags.score || request->output || request->history || request->input ||
+                       request->peers || request->peers_only))
+        return cli_usage_error(
+            &bench_command,
+            "--list times nothing, so it takes no -o, --history, --input, --peers or --score");
+    if (flags.verbose && !flags.score)
+        return cli_usage_error(&bench_command, "--verbose goes with --score");
     if (request->threads > 1 && (request->peers || request->peers_only))
         return cli_usage_error(&bench_command, "peers run on one thread, so they cannot go with --threads");
     if (request->output && strcmp(request->output, "-") == 0)
         return cli_usage_error(&bench_command, "-o needs a file's name; --json prints the results");
     if (request->library &&
-        (request->peers || request->peers_only || request->history || request->threads > 1))
-        return cli_usage_error(&bench_command,
-                               "--peers, --history and --threads are for quantkern's cases, not a library's");
+        (request->peers || request->peers_only || request->history || request->threads > 1 || flags.score))
+        return cli_usage_error(
+            &bench_command,
+            "--peers, --history, --threads and --score are for quantkern's cases, not a library's");
     const char *const inputs[] = {request->input, request->library};
-    if (!force && !outputs_spare_inputs(&request->output, 1, inputs, 2, &why))
+    if (!flags.force && !outputs_spare_inputs(&request->output, 1, inputs, 2, &why))
         return cli_fail(&why);
     const bench_purpose purpose = request->wanted.awkward ? BENCH_FOR_AWKWARD : BENCH_FOR_TIMING;
     bench_library library = {.path = request->library};
     const bool selected =
         library.path ? load_own_workloads(&library, &request->wanted, &run.workloads, &run.count, &why)
                      : select_workloads(&request->wanted, purpose, &run.workloads, &run.count, &why);
-    const int status = !selected ? cli_fail(&why) : list ? list_rows(&run, json) : measure(&run, json);
+    const int status = !selected    ? cli_fail(&why)
+                       : flags.list ? list_rows(&run, flags.json)
+                                    : measure(&run, flags);
     bench_run_free(&run);
     library_close(&library);
     return status;
@@ -89,7 +127,7 @@ static int serve(const bench_request *request, bool list, bool force, bool json)
 
 static int run_bench(int argc, char **argv) {
     bench_request request = {.warn = cli_warn, .fail = cli_fail};
-    bool list = false, force = false;
+    command_flags flags = {0};
     const cli_option options[] = {
         {"--filter", "GLOB", FILTER_HELP, parse_list, &request.wanted.filters},
         {"--isa", "TIER", "only this tier, with any peers held to its instructions", parse_text,
@@ -109,9 +147,13 @@ static int run_bench(int argc, char **argv) {
         {"--input", "FILE",
          "use the values of the largest floating-point tensor in an .npy, .npz or .safetensors file",
          parse_text, &request.input},
-        {"--list", NULL, "print the rows' names, and time nothing", parse_flag, &list},
+        {"--score", NULL,
+         "add the card of 'quantkern score' to the results, and print it in place of the table", parse_flag,
+         &flags.score},
+        {"--verbose", NULL, "with --score, print the table too", parse_flag, &flags.verbose},
+        {"--list", NULL, "print the rows' names, and time nothing", parse_flag, &flags.list},
         {"-o, --output", "FILE", "write the results as JSON", parse_text, &request.output},
-        {"--force", NULL, "let -o replace LIBRARY or the file of --input", parse_flag, &force},
+        {"--force", NULL, "let -o replace LIBRARY or the file of --input", parse_flag, &flags.force},
         {"--history", "FOLDER",
          "also keep them as FOLDER/machine/commit-time.json, for scripts/report to chart", parse_text,
          &request.history},
@@ -120,7 +162,8 @@ static int run_bench(int argc, char **argv) {
     cli_arguments arguments;
     const bool parsed = cli_parse(&bench_command, options, argc, argv, &arguments);
     request.library = parsed && arguments.operand_count ? arguments.operands[0] : NULL;
-    const int status = parsed ? serve(&request, list, force, arguments.json) : arguments.exit_status;
+    flags.json = arguments.json;
+    const int status = parsed ? serve(&request, flags) : arguments.exit_status;
     string_list_free(&request.wanted.filters);
     return status;
 }

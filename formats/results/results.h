@@ -1,4 +1,4 @@
-/* Results files: Google Benchmark's JSON with more fields. docs/results.md lists them. */
+/* Results files: Google Benchmark's JSON with more fields. docs/benchmarks.md lists them. */
 #ifndef QNT_FORMATS_RESULTS_RESULTS_H
 #define QNT_FORMATS_RESULTS_RESULTS_H
 
@@ -16,6 +16,9 @@ bool results_print(FILE *stream, const json_t *results);
 
 static inline json_t *results_context(const json_t *results) { return json_object_get(results, "context"); }
 static inline json_t *results_rows(const json_t *results) { return json_object_get(results, "benchmarks"); }
+
+/* NULL if there is none. Only card_parse checks it. */
+static inline json_t *results_card(const json_t *results) { return json_object_get(results, "score"); }
 
 /* The parts of a row's name. The runner is a tier or a peer. */
 typedef struct results_name {

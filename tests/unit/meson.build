@@ -15,7 +15,7 @@ unit_tests = [
   'range/range', 'range/requantize',
 ]
 if with_bench
-  unit_tests += ['bench/cases', 'bench/significance']
+  unit_tests += ['bench/cases', 'bench/cores', 'bench/disturbance', 'bench/score', 'bench/significance']
 endif
 
 unit_dependencies = [verify_dep, bench_dep, cmocka]

@@ -101,14 +101,14 @@ TEST(a_wrong_output_is_not_timed) {
                                      .size = {.name = "1", .dims = {1}},
                                      .label = "1",
                                      .tiers = qnt_detect_tiers()};
-    json_t *rows = json_array();
+    timed_case timed;
     failure why;
     assert_false(
         measure_workload(&(measurement_rules){.buffers = &buffers, .peers = &(peer_set){0}, .quick = true},
-                         &workload, rows, &why));
+                         &workload, &timed, &why));
     assert_non_null(strstr(why.message, "differs from scalar"));
-    assert_int_equal(json_array_size(rows), 0);
-    json_decref(rows);
+    assert_int_equal(json_array_size(timed.rows), 0);
+    json_decref(timed.rows);
     bench_buffers_close(&buffers);
 }
 

@@ -1,19 +1,8 @@
 #include "support/cgroup.h"
 
-#include <sys/stat.h>
-
 #include "tests/unit/files/scratch.h"
 
 #define MOUNTS "sys/fs/cgroup/"
-
-static void put(const char *path, const char *text) {
-    char folder[256];
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, 0777);
-    }
-    write_text(path, text);
-}
 
 TEST_IN_SCRATCH_FOLDER(version_2_takes_the_tightest_of_a_group_and_its_parents) {
     assert_true(cgroup_cpu_limit(".") == SIZE_MAX);

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <ftw.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/output.h"
@@ -40,6 +41,16 @@ static inline size_t count_entries(void) {
 static inline void write_text(const char *path, const char *text) {
     failure why;
     assert_true(output_save(path, text, strlen(text), &why));
+}
+
+/* write_text, after making the folders on the way. */
+static inline void put(const char *path, const char *text) {
+    char folder[256];
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0777);
+    }
+    write_text(path, text);
 }
 
 #endif
