@@ -9,14 +9,13 @@
 #include "bench/compare/significance.h"
 #include "support/progress.h"
 
-enum { MAX_SERIES = 3 };
+enum { MAX_SERIES = 3, SUSPECT_ROUNDS = 16 };
 
-/* The nanoseconds of CPU time that a row may take in all, while it leans towards a change and while it does
- * not. */
-static const double leaning_allowance = 10e9, idle_allowance = 0.4e9;
+/* A row that leans towards a change is a suspect. It may take this many nanoseconds of CPU time in all. */
+static const double suspect_allowance = 10e9;
 
-/* After this many, a quick comparison follows up only rows that lean towards a change. */
-static const double quick_patience = 12e9;
+/* Any other undecided row may take this many steps, until a quick comparison has lost patience. */
+static const double idle_allowance = 100, quick_patience = 12e9;
 
 /* A row is measured in series of processes. A change stands once two series in a row find it. */
 typedef struct row_history {
@@ -31,6 +30,7 @@ typedef struct pairing {
     row_history *histories;
     comparison *result;
     bool quick;
+    double step;      /* the nanoseconds for which a process times a row at first */
     size_t processes; /* started so far */
     double cost;      /* of all rows */
 } pairing;
@@ -108,12 +108,15 @@ static void collect(pairing *p, size_t index) {
     entry->old_times[entry->count++] = found->old_time;
 }
 
+static bool is_suspect(const pairing *p, size_t index) {
+    return p->histories[index].series || leans(&p->entries[index], p->result->threshold);
+}
+
 static bool deserves_more(const pairing *p, size_t index) {
-    const row_history *history = &p->histories[index];
-    const compared_row *row = p->entries[index].row;
-    if (history->series || fabs(row->change.middle) > 0.75 * p->result->threshold)
-        return history->cost < leaning_allowance;
-    return history->cost < idle_allowance && (!p->quick || p->cost < quick_patience);
+    const double cost = p->histories[index].cost;
+    if (is_suspect(p, index))
+        return cost < suspect_allowance;
+    return cost < idle_allowance * p->step && (!p->quick || p->cost < quick_patience);
 }
 
 /* Whether the row needs more processes, for this series or a new one. */
@@ -147,14 +150,23 @@ static size_t settle(pairing *p) {
     return open;
 }
 
-static bool add_processes(pairing *p, size_t open, bool first, failure *why) {
-    /* The fewer rows are left, the longer each can have. */
-    const double effort = first ? 1 : fmax(1, fmin(4, (double)(p->process->count + 16) / (double)(3 * open)));
+/* The fewer rows are left, the longer each can have. A long call gets few rounds in that time, and each has
+ * more noise than the processes' addresses add, so a suspect gets more. */
+static void share_time(pairing *p, size_t open) {
+    const double effort = fmax(1, fmin(4, (double)(p->process->count + 16) / (double)(3 * open)));
+    for (size_t i = 0; i < p->process->count; i++) {
+        paired_row *row = &p->process->rows[i];
+        const double rounds = row->wanted && p->processes && is_suspect(p, i) ? SUSPECT_ROUNDS : 0;
+        row->nanoseconds =
+            fmax(p->step * (p->processes ? effort : 1), fmin(rounds * SIDE_COUNT * row->old_time, 100e6));
+    }
+}
+
+static bool add_processes(pairing *p, size_t open, failure *why) {
+    share_time(p, open);
     const size_t processes = processes_needed(open) + (p->quick ? 0 : 6);
-    for (size_t i = 0; i < p->process->count; i++)
-        p->process->rows[i].nanoseconds = (p->quick ? 1e6 : 2.5e6) * effort;
     char label[64];
-    snprintf(label, sizeof label, "%s %zu rows", first ? "comparing" : "looking closer at", open);
+    snprintf(label, sizeof label, "%s %zu rows", p->processes ? "looking closer at" : "comparing", open);
     for (size_t done = 0; done < processes; done++, p->processes++) {
         progress_show(done, processes, label);
         if (!paired_process_run(p->process, why))
@@ -178,7 +190,7 @@ static bool run_all(pairing *p, const paired_request *request, failure *why) {
     if (!comparison_check_rules(p->result, why))
         return false;
     for (size_t open = p->process->count; open; open = settle(p)) {
-        if (!add_processes(p, open, !p->processes, why))
+        if (!add_processes(p, open, why))
             return false;
     }
     progress_clear();
@@ -194,6 +206,7 @@ bool compare_paired(const paired_request *request, comparison *result, failure *
                  .entries = calloc(count + 1, sizeof *p.entries),
                  .histories = calloc(count + 1, sizeof *p.histories),
                  .result = result,
+                 .step = request->quick ? 1e6 : 2.5e6,
                  .quick = request->quick};
     const bool ok = result->rows && p.process && p.entries && p.histories ? run_all(&p, request, why)
                                                                           : failed_memory(why);

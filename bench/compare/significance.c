@@ -39,3 +39,8 @@ void judge_significance(row_samples *entries, size_t count, double threshold) {
         }
     }
 }
+
+bool leans(row_samples *entry, double threshold) {
+    const interval likely = median_interval(entry->changes, entry->count, 0.3);
+    return fabs(likely.middle) > 0.75 * threshold && (likely.low > 0 || likely.high < 0);
+}

@@ -21,4 +21,7 @@ size_t processes_needed(size_t rows);
  * is at most 5%, by Holm's method. Entries without values are left alone. */
 void judge_significance(row_samples *entries, size_t count, double threshold);
 
+/* Whether an undecided row looks like a change: about the threshold or beyond, and unlikely to be 0. */
+bool leans(row_samples *entry, double threshold);
+
 #endif
