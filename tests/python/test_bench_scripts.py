@@ -169,6 +169,40 @@ def test_regress_drives_a_bisection_and_leaves_the_checkout_alone(checkout, tmp_
 
 
 @pytest.mark.slow
+def test_regress_works_in_another_repository(root, build, tmp_path):
+    """The kernels are in a submodule, so each revision needs its own of that too."""
+    folder, inner = tmp_path / "their project", tmp_path / "their project/kernels"
+    options = {"cwd": folder, "env": {**os.environ, "QUANTKERN_REGRESS": str(tmp_path / "cache")}}
+    run("git", "init", "-q", folder)
+    run("git", "init", "-q", inner)
+    example = (root / "examples/own_kernels.c").read_text()
+    (inner / "cases.c").write_text(example)
+    (folder / ".gitattributes").write_text("* export-ignore\n")
+    for place in [inner, folder]:
+        run("git", "add", "-A", cwd=place)
+        run(
+            "git", "-c", "user.name=test", "-c", "user.email=t@example.com", "commit", "-qm", "Add", cwd=place
+        )
+    making = f"cc -shared -fPIC '-I{root}/include' kernels/*.c -lm -o cases.plugin"
+    regress = [root / "scripts/regress", "--quantkern", build / "quantkern", "--build", making]
+    cases = ["--quick", "--threshold", "200", "--filter", "*/4096"]
+
+    assert "Passed: 0 slower" in run(*regress, "--library", "cases.plugin", "HEAD", *cases, **options).stdout
+    assert "made no typo" in run(*regress, "--library", "typo", status=128, **options).stderr
+    assert "both --build and --library" in run(*regress, status=128, **options).stderr
+    regress += ["--library", "cases.plugin", *cases]
+    (inner / "untracked.c").write_text("#error")
+    assert "#error" in run(*regress, status=125, **options).stderr
+    (inner / "untracked.c").unlink()
+    (inner / "cases.c").write_text(example.replace("1e-6F", "1e-3F"))
+    done = run(*regress, "--junit", tmp_path / "report.xml", status=1, **options)
+    assert "1 with changed bits" in done.stdout
+    assert "building HEAD" not in done.stderr
+    assert (tmp_path / "report.xml").exists()
+    assert not (folder / "cases.plugin").exists()
+
+
+@pytest.mark.slow
 def test_the_detectors_measurement_runs(root, build):
     command = [
         root / "scripts/detector-rates",
@@ -182,7 +216,7 @@ def test_the_detectors_measurement_runs(root, build):
         "200",
     ]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert re.search("alarms in 1 .*quantize_f32_u8/.*alarms in 1 .*gemm/.*linear/.* s.$", done.stdout, re.DOTALL), (
-        done.stderr
-    )
+    assert re.search(
+        "alarms in 1 .*quantize_f32_u8/.*alarms in 1 .*gemm/.*linear/.* s.$", done.stdout, re.DOTALL
+    ), done.stderr
     assert "blamed: " not in done.stdout

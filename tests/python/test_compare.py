@@ -40,6 +40,11 @@ def test_changed_bits_fail_unless_allowed(quantkern, mocks):
     pair = [mocks / "PLAIN", mocks / "WRONG", *BOTH]
     cases = compare(quantkern, *pair, "--allow-changed", "convert_f32_bf16", status=1)
     assert [name for name in cases if cases[name]["bits_changed"]] == [FAULTY]
+    assert [cases[FAULTY][key] for key in ["changed_outputs", "outputs", "largest_change"]] == [
+        1,
+        4096,
+        2**-24,
+    ]
     assert "bits changed (allowed)" in quantkern("compare", *pair, "--allow-changed", "*_f16").stdout
 
 
@@ -76,6 +81,15 @@ def test_the_real_library_gives_its_own_bits(quantkern, build, tmp_path):
     done = quantkern("compare", library, library, *args, env={"TMPDIR": str(tmp_path)})
     assert "0 slower, 0 faster" in done.stdout
     assert not list(tmp_path.iterdir())
+
+
+def test_a_build_with_prefixed_symbols_compares(quantkern, root, mocks, tmp_path):
+    names = [f"-D{name}=my_2{name}" for name in ["qnt_set_isa", "qnt_convert"]]
+    flags = ["-shared", "-fPIC", f"-I{root}/include", "-DWRONG", *names]
+    subprocess.run(["cc", *flags, root / "tests/python/mock_library.c", "-o", tmp_path / "my.so"], check=True)
+    cases = compare(quantkern, mocks / "PLAIN", tmp_path / "my.so", *BOTH, status=1)
+    assert {name: case["bits_changed"] for name, case in cases.items()} == {FAULTY: True, SOUND: False}
+    assert set(verdicts(cases).values()) == {"same"}
 
 
 def test_unusable_libraries_are_refused(quantkern, root, mocks, tmp_path):
@@ -133,6 +147,43 @@ def test_a_slower_machine_is_no_regression(quantkern, stored):
             slow_down(row, 1.5, ("cpu_time", "real_time", "limit_time"))
 
     assert set(verdicts(compare(quantkern, *stored(edit), "--strict")).values()) == {"same"}
+
+
+def test_stored_times_are_shown_as_corrected(quantkern, stored):
+    def edit(_, rows):
+        for row in rows.values():
+            slow_down(row, 2, ("cpu_time", "real_time", "limit_time"))
+
+    case = compare(quantkern, *stored(edit))[ROW]
+    assert case["new_ns"] == pytest.approx(2 * case["corrected_new_ns"]) == pytest.approx(2 * case["old_ns"])
+    cells = quantkern("compare", *stored(edit), "--filter", ROW).stdout.splitlines()[1].split()
+    assert cells[1:3] == cells[3:5]
+
+
+def test_the_worst_come_first_and_the_rest_are_counted(quantkern, stored):
+    def edit(_, rows):
+        for number, row in enumerate(rows.values()):
+            slow_down(row, 10 + number)
+        rows[ROW].update(digest="f" * 16)
+        rows.update({size: {**rows[ROW], "name": f"added/avx2/{size}"} for size in range(30)})
+
+    files = stored(edit)
+    count = len(compare(quantkern, *files, status=1))
+    lines = quantkern("compare", *files, status=1).stdout.splitlines()
+    assert lines[1].startswith(ROW)
+    ratios = [float(line.split()[5]) for line in lines[2:15] if line.endswith("slower")]
+    assert len(ratios) > 5
+    assert ratios == sorted(ratios, reverse=True)
+    assert lines[15].startswith(f"{count - 14} more cases")
+    assert lines[-1].startswith("Failed: ")
+    assert len(lines) < 24
+    assert len(quantkern("compare", *files, "--verbose", status=1).stdout.splitlines()) == count + 4
+
+
+def test_junit_spares_the_inputs(quantkern, stored):
+    old, new = stored(lambda *_: None)
+    assert "--force" in quantkern("compare", old, new, "--junit", old, status=2).stderr
+    assert json.loads(old.read_text())
 
 
 @pytest.mark.parametrize(
