@@ -71,6 +71,9 @@ def test_same_digests(run, root, quantkern, whole, tmp_path, compiler, flags):
             "scalar",
             marks=release,
         ),
+        pytest.param(
+            "riscv64-linux-gnu-gcc", "-O2", "qemu-riscv64 -L /usr/riscv64-linux-gnu", "scalar", marks=release
+        ),
         pytest.param("x86_64-w64-mingw32-gcc", "-O2", "wine", None, marks=release),
     ],
 )

@@ -1,9 +1,16 @@
-"""The committed digests, with one thing changed at a time from the default of gcc -O3 and Debian's SIMDe."""
+"""Builds with one thing changed at a time from the default of gcc -O3, Debian's SIMDe and Linux."""
+
+import re
+import sys
 
 import pytest
-from harness import conda_install, passes
+from consumers import WARNINGS, digest_program
+from harness import conda_install, on_x86, passes
+from lib.tiers import TIERS
 
 pytestmark = pytest.mark.slow
+
+ZIG = "0.17.1"
 
 
 @pytest.mark.parametrize("name", ["clang", "gcc-O0", pytest.param("clang-O0", marks=pytest.mark.release)])
@@ -29,3 +36,62 @@ def test_other_simde(run, root, tmp_path, version):
     headers = run("ninja", "-C", tmp_path, "-t", "deps")
     assert f"{prefix}/include/simde/" in headers and "/usr/include/simde/" not in headers
     assert passes(run(tmp_path / "quantkern", "verify", "--emulated"))
+
+
+@pytest.fixture(scope="session")
+def single_file(run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("single")
+    run("scripts/amalgamate", "-o", folder)
+    return folder / "quantkern.c"
+
+
+@pytest.mark.release
+@on_x86
+@pytest.mark.parametrize(("name", "version"), [("gcc", "16.2"), ("clang", "23.1")])
+def test_newest_compilers(run, root, single_file, tmp_path, name, version):
+    prefix = root / ".cache" / f"{name}-{version}"
+    if not (prefix / "bin" / name).exists():
+        conda_install(run, prefix, f"{name}={version}")
+    run(prefix / "bin" / name, "-O2", "-fPIE", *WARNINGS, "-c", single_file, cwd=tmp_path)
+    output = run(digest_program(run, root, "cc", tmp_path / "quantkern.o", tmp_path))
+    assert passes(output)
+    assert "isa: scalar" not in output
+
+
+@pytest.fixture(scope="session")
+def zig_cc(run, root):
+    """clang with the headers and libraries of macOS and Windows."""
+    folder = root / ".cache" / f"zig-{ZIG}"
+    if not folder.exists():
+        run(
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "-q",
+            "--no-compile",
+            "--target",
+            folder,
+            f"ziglang=={ZIG}",
+        )
+    caches = dict.fromkeys(["ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"], str(folder / "cache"))
+    return lambda *words: run(folder / "ziglang/zig", "cc", *words, env=caches)
+
+
+@pytest.mark.release
+@pytest.mark.parametrize(
+    ("target", "arch", "detector"),
+    [
+        ("aarch64-macos", "arm", "sysctlbyname"),
+        ("x86_64-macos", "x86", "sysctlbyname"),
+        ("aarch64-windows-gnu", "arm", "IsProcessorFeaturePresent"),
+    ],
+)
+def test_links_for_systems_that_cannot_run_here(run, zig_cc, single_file, tmp_path, target, arch, detector):
+    flags = [f"--target={target}", "-O0", "-g0", "-fno-sanitize=all", f"-I{single_file.parent}"]
+    zig_cc(*flags, *WARNINGS, "-c", single_file, "-o", tmp_path / "quantkern.o")
+    symbols = run("llvm-nm", tmp_path / "quantkern.o")
+    tiers = {name for name, tier in TIERS.items() if tier.arch in ("any", arch)}
+    assert set(re.findall(r"qnt_table_(\w+)", symbols)) == tiers
+    assert detector in symbols
+    zig_cc(*flags, "tests/consumers/self_test.c", tmp_path / "quantkern.o", "-o", tmp_path / "program.exe")
