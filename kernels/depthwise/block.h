@@ -27,7 +27,7 @@ QNT_INLINE vint depthwise_row(depthwise_block b, size_t row, size_t vector) {
 /* A spare tap has weight 0, so any value will do. */
 QNT_INLINE vint depthwise_tap(depthwise_form f, depthwise_block b, size_t tap) {
     const uint8_t *x = b.sources[qnt_min_size(tap, f.taps - 1)] + b.offset;
-    const vint codes = b.readable == V_BYTES ? v_load(x) : v_load_partial(x, b.readable);
+    const vint codes = b.readable == V_BYTES ? v_load(x) : v_load_tail(x, b.readable);
     return v_pinned(f.flip ? v_xor(codes, vi8_set(INT8_MIN)) : codes);
 }
 

@@ -3,11 +3,21 @@
 #ifndef QNT_KERNELS_SIMD_MEMORY_H_PER_TIER
 #define QNT_KERNELS_SIMD_MEMORY_H_PER_TIER
 
+/* Without AVX-512's masks, moving part of a vector takes many branches, so the tails of all loops share them.
+ */
+#if V_BYTES == 64
+QNT_INLINE vint v_load_tail(const void *p, size_t bytes) { return v_load_partial(p, bytes); }
+QNT_INLINE void v_store_tail(void *p, vint v, size_t bytes) { v_store_partial(p, v, bytes); }
+#else
+QNT_NOINLINE QNT_ONE_COPY vint v_load_tail(const void *p, size_t bytes) { return v_load_partial(p, bytes); }
+QNT_NOINLINE QNT_ONE_COPY void v_store_tail(void *p, vint v, size_t bytes) { v_store_partial(p, v, bytes); }
+#endif
+
 QNT_INLINE vint v_load_elements(const void *data, size_t i, qnt_type type, size_t count) {
     const size_t size = qnt_element_size(type);
     const void *p = qnt_source_at(data, i, type);
     if (count < V_LANES)
-        return v_load_partial(p, count * size);
+        return v_load_tail(p, count * size);
     return size == 4 ? v_load(p) : size == 2 ? v_load_half(p) : v_load_quarter(p);
 }
 
@@ -15,7 +25,7 @@ QNT_INLINE void v_store_elements(void *data, size_t i, qnt_type type, size_t cou
     const size_t size = qnt_element_size(type);
     void *p = qnt_target_at(data, i, type);
     if (count < V_LANES)
-        v_store_partial(p, elements, count * size);
+        v_store_tail(p, elements, count * size);
     else if (size == 4)
         v_store(p, elements);
     else if (size == 2)
