@@ -86,3 +86,34 @@ def test_emulated_tiers_compile_whatever_cflags_switch_on(run, tmp_path):
     assert len(entries) == 3
     for entry in entries:
         run("env", "-C", tmp_path, *shlex.split(entry["command"]), "-fsyntax-only")
+
+
+# All that the library takes from the C library's headers. Windows's own cannot be had here.
+C_LIBRARY = """#include <stddef.h>
+void *memcpy(void *, const void *, size_t), *memset(void *, int, size_t), *calloc(size_t, size_t), free(void *);
+size_t strlen(const char *);
+char *getenv(const char *);
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("level", ["/Od", pytest.param("/O2", marks=pytest.mark.release)])
+@pytest.mark.parametrize(
+    ("target", "arch", "instructions"),
+    [
+        ("x86_64", "x86", [r"\bcpuid", r"\{vex\}\s+vpdpbusd", r"vpdpbusd\s+%zmm"]),
+        ("aarch64", "arm", ["IsProcessorFeaturePresent", r"\bsdot", r"\bsmmla"]),
+    ],
+)
+def test_clang_cl_gets_the_vector_tiers(run, root, tmp_path, target, arch, instructions, level):
+    run("scripts/amalgamate", "-o", tmp_path)
+    for header in ["math.h", "stdlib.h", "string.h"]:
+        (tmp_path / header).write_text(C_LIBRARY)
+    compiler = ["clang-19", "--driver-mode=cl", f"--target={target}-pc-windows-msvc", "/clang:-ffreestanding"]
+    run(*compiler, level, "/std:c11", "/WX", "/imsvc.", "/c", "quantkern.c", cwd=tmp_path)
+    tiers = runpy.run_path(str(root / "scripts/lib/tiers.py"))["TIERS"]
+    tables = re.findall(r" qnt_table_(\w+)", run("llvm-nm-19", tmp_path / "quantkern.obj"))
+    assert set(tables) == {tier.name for tier in tiers.values() if tier.arch in ("any", arch)}
+    code = run("llvm-objdump-19", "--disassemble", "--reloc", tmp_path / "quantkern.obj")
+    assert [pattern for pattern in instructions if not re.search(pattern, code)] == []
