@@ -9,7 +9,7 @@
 typedef struct depthwise_form {
     size_t taps;
     bool unrolled; /* `taps` is a constant */
-    bool digits, flip;
+    bool flip;
     bool plain_float; /* a plain QNT_EPILOGUE_FLOAT */
 } depthwise_form;
 
@@ -31,6 +31,7 @@ QNT_INLINE vint depthwise_tap(depthwise_form f, depthwise_block b, size_t tap) {
     return v_pinned(f.flip ? v_xor(codes, vi8_set(INT8_MIN)) : codes);
 }
 
+#if !V_HAS_DOT
 /* parts[2 * digit + half] gains taps `tap` and `tap + 1`. */
 QNT_INLINE void depthwise_add_pair(vint parts[4], bool first, depthwise_form f, depthwise_block b,
                                    size_t tap) {
@@ -42,7 +43,7 @@ QNT_INLINE void depthwise_add_pair(vint parts[4], bool first, depthwise_form f, 
                                  row + (i & 2) * V_BYTES, i % 2);
 }
 
-QNT_INLINE void depthwise_add_round(vint sums[4], depthwise_form f, depthwise_block b, size_t tap) {
+QNT_INLINE void depthwise_add_taps(vint sums[4], depthwise_form f, depthwise_block b, size_t tap) {
     vint parts[4];
     V_UNROLLED
     for (size_t i = 0; i < DEPTHWISE_ROUND; i += 2) {
@@ -53,9 +54,8 @@ QNT_INLINE void depthwise_add_round(vint sums[4], depthwise_form f, depthwise_bl
     for (size_t v = 0; v < 4; v++)
         sums[v] = vi32_add_weighed(sums[v], parts[v / 2], parts[2 + v / 2], DEPTHWISE_BASE, v % 2);
 }
-
-#if V_HAS_DOT
-QNT_INLINE void depthwise_add_quad(vint sums[4], depthwise_form f, depthwise_block b, size_t tap) {
+#else
+QNT_INLINE void depthwise_add_taps(vint sums[4], depthwise_form f, depthwise_block b, size_t tap) {
     vint x[4];
     V_UNROLLED
     for (size_t i = 0; i < 4; i++)
@@ -68,18 +68,8 @@ QNT_INLINE void depthwise_add_quad(vint sums[4], depthwise_form f, depthwise_blo
 }
 #endif
 
-QNT_INLINE void depthwise_add_taps(vint sums[4], depthwise_form f, depthwise_block b, size_t tap) {
-#if V_HAS_DOT
-    if (!f.digits) {
-        depthwise_add_quad(sums, f, b, tap);
-        return;
-    }
-#endif
-    depthwise_add_round(sums, f, b, tap);
-}
-
 QNT_INLINE void depthwise_sum(vint sums[4], depthwise_form f, depthwise_block b) {
-    const size_t step = f.digits ? DEPTHWISE_ROUND : 4;
+    const size_t step = V_HAS_DOT ? 4 : DEPTHWISE_ROUND;
     V_UNROLLED
     for (size_t v = 0; v < 4; v++)
         sums[v] = depthwise_row(b, DEPTHWISE_SEED_ROW, v);

@@ -38,20 +38,17 @@ QNT_INLINE size_t depthwise_slot(size_t channel) {
     return channel % 16 / 4 * V_LANES + channel / 16 * 4 + channel % 4;
 }
 
-QNT_INLINE bool depthwise_takes_digits(bool has_zero_points) { return !V_HAS_DOT || has_zero_points; }
-
-QNT_INLINE size_t depthwise_block_bytes(size_t taps, bool digits) {
-    return (DEPTHWISE_WEIGHT_ROW + qnt_divide_up(taps, digits ? 2 : 4)) * DEPTHWISE_ROW_BYTES;
+QNT_INLINE size_t depthwise_block_bytes(size_t taps) {
+    return (DEPTHWISE_WEIGHT_ROW + qnt_divide_up(taps, V_HAS_DOT ? 4 : 2)) * DEPTHWISE_ROW_BYTES;
 }
 
 /* With stride 1 a row of pixels is one long row of channels, so several pixels can share a block. */
-QNT_INLINE depthwise_layout depthwise_lay_out(const qnt_filter *filter, bool has_zero_points) {
+QNT_INLINE depthwise_layout depthwise_lay_out(const qnt_filter *filter) {
     size_t period = filter->groups;
     while (filter->x.stride == 1 && period % V_BYTES != 0 && period <= DEPTHWISE_LONGEST_PERIOD)
         period *= 2;
     period = period <= DEPTHWISE_LONGEST_PERIOD ? period : filter->groups;
-    return (depthwise_layout){period, qnt_divide_up(period, V_BYTES),
-                              depthwise_block_bytes(filter->depth, depthwise_takes_digits(has_zero_points)),
+    return (depthwise_layout){period, qnt_divide_up(period, V_BYTES), depthwise_block_bytes(filter->depth),
                               qnt_max_size(period, DEPTHWISE_LEAST_PADDING)};
 }
 
@@ -66,7 +63,7 @@ QNT_INLINE void depthwise_pack_channel(const qnt_filter *filter, const qnt_packi
     for (size_t tap = 0; tap < filter->depth; tap++) {
         const int32_t weight = codes[tap] - qnt_filter_zero_point(filter, channel);
         const int32_t high = (weight + (weight < 0 ? -1 : 1) * (DEPTHWISE_BASE / 2)) / DEPTHWISE_BASE;
-        if (depthwise_takes_digits(filter->zero_points)) {
+        if (!V_HAS_DOT) {
             uint8_t *digits = rows + tap / 2 * DEPTHWISE_ROW_BYTES + v_pair_slot(lane, tap % 2);
             digits[0] = (uint8_t)(weight - high * DEPTHWISE_BASE);
             digits[DEPTHWISE_ROW_BYTES / 2] = (uint8_t)high;
@@ -85,7 +82,7 @@ QNT_INLINE void depthwise_pack_channel(const qnt_filter *filter, const qnt_packi
 }
 
 static void depthwise_pack(const qnt_filter *filter, const qnt_packing *packing) {
-    const depthwise_layout layout = depthwise_lay_out(filter, filter->zero_points);
+    const depthwise_layout layout = depthwise_lay_out(filter);
     for (size_t i = 0; i < layout.period; i++)
         depthwise_pack_channel(filter, packing, i % filter->groups,
                                packing->weights + i / V_BYTES * layout.block_bytes, i % V_BYTES);

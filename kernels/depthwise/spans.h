@@ -16,7 +16,6 @@ typedef struct depthwise_span {
 
 QNT_INLINE depthwise_form depthwise_any_form(const qnt_layer_job *job) {
     return (depthwise_form){.taps = job->filter->depth,
-                            .digits = depthwise_takes_digits(job->filter->zero_points),
                             .flip = qnt_sign_flip(job->x_type, V_SIGNED_INPUTS) != 0};
 }
 
@@ -31,7 +30,7 @@ QNT_INLINE void depthwise_blocks(const qnt_layer_job *job, const depthwise_span 
     const qnt_filter *filter = job->filter;
     const qnt_epilogue epilogue = filter->epilogue;
     const size_t channels = span->channels, tail = channels % V_BYTES;
-    const size_t block_bytes = depthwise_block_bytes(f.taps, f.digits);
+    const size_t block_bytes = depthwise_block_bytes(f.taps);
     const uint8_t *const first = filter->weights, *const end = span->padding;
     uint8_t *const y = span->y;
     for (size_t pixel = 0; pixel < span->pixels; pixel++) {
@@ -55,7 +54,7 @@ QNT_INLINE void depthwise_nine_taps(const qnt_layer_job *job, const depthwise_sp
     V_UNROLLED
     for (size_t tap = 0; tap < 9; tap++)
         sources[tap] = span->sources[tap];
-    depthwise_blocks(job, span, (depthwise_form){9, true, !V_HAS_DOT, flip, plain_float}, sources);
+    depthwise_blocks(job, span, (depthwise_form){9, true, flip, plain_float}, sources);
 }
 
 typedef void depthwise_loop(const qnt_layer_job *job, const depthwise_span *span);
@@ -73,11 +72,11 @@ QNT_NOINLINE void depthwise_3x3_any(const qnt_layer_job *job, const depthwise_sp
 }
 
 QNT_NOINLINE void depthwise_5x5(const qnt_layer_job *job, const depthwise_span *span) {
-    depthwise_blocks(job, span, (depthwise_form){25, true, !V_HAS_DOT, false, true}, span->sources);
+    depthwise_blocks(job, span, (depthwise_form){25, true, false, true}, span->sources);
 }
 
 QNT_NOINLINE void depthwise_5x5_flipped(const qnt_layer_job *job, const depthwise_span *span) {
-    depthwise_blocks(job, span, (depthwise_form){25, true, !V_HAS_DOT, true, true}, span->sources);
+    depthwise_blocks(job, span, (depthwise_form){25, true, true, true}, span->sources);
 }
 
 QNT_NOINLINE void depthwise_any(const qnt_layer_job *job, const depthwise_span *span) {
@@ -88,8 +87,6 @@ QNT_INLINE depthwise_loop *depthwise_choose_loop(const qnt_layer_job *job) {
     const depthwise_form f = depthwise_any_form(job);
     const qnt_epilogue *epilogue = &job->filter->epilogue;
     const bool plain_float = epilogue->plain && epilogue->kind == QNT_EPILOGUE_FLOAT;
-    if (f.digits == V_HAS_DOT)
-        return depthwise_any;
     if (f.taps == 9 && plain_float)
         return f.flip ? depthwise_3x3_flipped : depthwise_3x3;
     if (f.taps == 25 && plain_float)
@@ -126,7 +123,7 @@ static void depthwise_part(const qnt_layer_job *job, const qnt_layer_part *part)
     const size_t inner_end = across->pad_before + job->width < reach
                                  ? 0
                                  : (across->pad_before + job->width - reach) / across->stride + 1;
-    const depthwise_layout layout = depthwise_lay_out(filter, filter->zero_points);
+    const depthwise_layout layout = depthwise_lay_out(filter);
     const bool flat = across->stride == 1 && layout.period % V_BYTES == 0;
     depthwise_loop *const loop = depthwise_choose_loop(job);
 
@@ -149,8 +146,19 @@ static void depthwise_part(const qnt_layer_job *job, const qnt_layer_part *part)
     }
 }
 
+/* The single file has defined it by now, and gcc objects to declaring it again under another target. */
+#if V_HAS_DOT && !defined(QNT_SINGLE_FILE)
+qnt_layer_planner QNT_KERNEL_OF(depthwise, QNT_VOCABULARY);
+#endif
+
 qnt_layer_plan KERNEL(depthwise)(const qnt_filter *filter, qnt_layer_traits traits) {
-    const depthwise_layout layout = depthwise_lay_out(filter, traits.has_zero_points);
+#if V_HAS_DOT
+    /* A weight less its zero point does not fit a byte, so it takes digits. */
+    if (traits.has_zero_points)
+        return QNT_KERNEL_OF(depthwise, QNT_VOCABULARY)(filter, traits);
+#endif
+    (void)traits;
+    const depthwise_layout layout = depthwise_lay_out(filter);
     const uint64_t bytes = (uint64_t)layout.blocks * layout.block_bytes + layout.padding_bytes + V_BYTES;
     return (qnt_layer_plan){bytes, depthwise_pack, depthwise_part, false};
 }

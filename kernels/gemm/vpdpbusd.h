@@ -30,6 +30,9 @@ QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
     const bool holds_rows = in.rows < vectors;
     const size_t few = holds_rows ? in.rows : vectors, many = holds_rows ? vectors : in.rows;
     vint held[TILE_ROWS];
+    /* A short tile uses up a single panel faster than the hardware fetches it from the outer caches. */
+    if (in.panels == 1 && in.rows < TILE_ROWS)
+        v_read_ahead(in.w, QNT_PREFETCH_BYTES, TILE_VECTORS * V_BYTES);
     V_UNROLLED
     for (size_t h = 0; h < few; h++)
         held[h] = holds_rows ? vpdpbusd_row(in, h) : vpdpbusd_weights(in, h);

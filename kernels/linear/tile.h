@@ -72,6 +72,10 @@ QNT_INLINE bool linear_is_one_run(qnt_linear_shape shape) {
 
 QNT_INLINE vint linear_bits(const uint8_t *chunk, size_t word, int shift, uint32_t mask) {
     const vint bits = v_load(chunk + word * LINEAR_WORD_BYTES);
+#if V_HAS_BYTE_SHIFT
+    if (shift == 4 && mask == 15)
+        return vu8_high_nibbles(bits);
+#endif
     const vint moved = shift > 0   ? vu32_shift_right(bits, shift)
                        : shift < 0 ? vi32_shift_left(bits, -shift)
                                    : bits;

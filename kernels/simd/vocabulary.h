@@ -9,7 +9,7 @@
  *   V_SIGNED_INPUTS       whether `x` is signed in the products of bytes; `w` always is
  *   V_HAS_SATURATING_ADD  whether vi32_add_saturated is one instruction
  *   V_HAS_TIES_AWAY       whether vi32_from_f32_away is
- *   V_HAS_FMA, V_HAS_DOT, V_HAS_WIDENING_LOAD   whether the ops under each, below, exist
+ *   V_HAS_FMA, V_HAS_DOT, V_HAS_WIDENING_LOAD, V_HAS_BYTE_SHIFT   whether the ops under each, below, exist
  */
 #ifndef QNT_KERNELS_SIMD_VOCABULARY_H_PER_TIER
 #define QNT_KERNELS_SIMD_VOCABULARY_H_PER_TIER
@@ -116,6 +116,9 @@ QNT_INLINE vint vi16_add_pair(const vint *sum, const vint x[2], size_t count, co
 QNT_INLINE size_t v_pair_slot(size_t byte, size_t which);
 /* Adds a + factor * b, for the low or high half of each 8 int16. */
 QNT_INLINE vint vi32_add_weighed(vint sum, vint a, vint b, int16_t factor, bool high);
+#if V_HAS_BYTE_SHIFT
+QNT_INLINE vint vu8_high_nibbles(vint x);
+#endif
 #if V_HAS_DOT
 /* Adds four products of bytes to each lane. */
 QNT_INLINE vint vi32_add_dot(vint sum, vint x, vint w);

@@ -27,6 +27,7 @@ QNT_INLINE vint vi16_from_signed_bytes(vint x) { return OF_I16(vmovl_s8(vget_low
 QNT_INLINE vint vu16_shift_right(vint x, int bits) {
     return OF_U16(vshlq_u16(AS_U16(x), vdupq_n_s16((int16_t)-bits)));
 }
+QNT_INLINE vint vu8_high_nibbles(vint x) { return OF_U8(vshrq_n_u8(AS_U8(x), 4)); }
 QNT_INLINE vint vu32_max(vint a, vint b) { return OF_U32(vmaxq_u32(AS_U32(a), AS_U32(b))); }
 QNT_INLINE vint vu8_join_pairs(vint a, vint b, int bits) {
     return v_or(OF_U8(vuzp1q_u8(AS_U8(a), AS_U8(b))),

@@ -6,6 +6,7 @@
 #define V_HAS_FMA 1
 #define V_HAS_DOT QNT_HAS(DOTPROD)
 #define V_HAS_WIDENING_LOAD 0
+#define V_HAS_BYTE_SHIFT 1
 #define V_HAS_SATURATING_ADD 1
 #define V_SIGNED_INPUTS 1
 #define V_HAS_TIES_AWAY 1

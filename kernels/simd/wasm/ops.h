@@ -6,6 +6,7 @@
 #define V_HAS_FMA 0
 #define V_HAS_DOT 0
 #define V_HAS_WIDENING_LOAD 0
+#define V_HAS_BYTE_SHIFT 0
 #define V_HAS_SATURATING_ADD 0
 #define V_SIGNED_INPUTS 0
 #define V_HAS_TIES_AWAY 0

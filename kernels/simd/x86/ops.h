@@ -5,6 +5,7 @@
 #define V_HAS_FMA (!QNT_ON(sse4))
 #define V_HAS_DOT (QNT_HAS(AVX_VNNI) || QNT_HAS(AVX512_VNNI))
 #define V_HAS_WIDENING_LOAD QNT_ON(avx2)
+#define V_HAS_BYTE_SHIFT 0
 #define V_HAS_SATURATING_ADD 0
 #define V_SIGNED_INPUTS 0
 #define V_HAS_TIES_AWAY 0
