@@ -8,7 +8,7 @@
 
 QNT_INLINE size_t tile_panels(size_t rows) { return rows <= 2 ? 2 : 1; }
 
-/* A load widens for nothing, so weights lie as plain bytes, and each sum is already one column's. */
+/* A load can widen, so weights lie as plain bytes, and each sum is already one column's. */
 QNT_INLINE void pmaddwd_put(uint8_t *runs, size_t column, size_t k, int8_t weight) {
     runs[column * TILE.run + k] = (uint8_t)weight;
 }
@@ -23,15 +23,14 @@ QNT_INLINE void pmaddwd_separate(vint sum[2], int32_t row_excess) {
 QNT_INLINE vint tile_add_inputs(vint total, vint staged) { return vi16_add(total, staged); }
 
 QNT_INLINE void tile_step(tile_sums *sums, tile_inputs in) {
-    const uint8_t *const rows = v_base_address(in.x);
     V_UNROLLED
     for (size_t i = 0; i < in.panels * TILE_VECTORS; i++) {
         const size_t p = i / TILE_VECTORS, v = i % TILE_VECTORS;
-        const uint8_t *panel = v_base_address(in.w + p * in.panel_bytes);
+        const uint8_t *panel = in.w + p * in.panel_bytes;
         const vint w = in.wide ? v_load(panel + v * V_BYTES) : wasm_i16x8_load8x8(panel + v * V_BYTES / 2);
         V_UNROLLED
         for (size_t r = 0; r < in.rows; r++) {
-            const vint x = wasm_v128_load32_splat(rows + r * in.row_bytes);
+            const vint x = wasm_v128_load32_splat(in.x + r * in.row_bytes);
             sums->at[r][p][v] = vi32_add(sums->at[r][p][v], vi32_multiply_halves(w, x));
         }
     }

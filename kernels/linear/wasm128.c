@@ -24,9 +24,9 @@ QNT_INLINE vint linear_weigh(linear_part part, vint spread) { return vi32_mul(pa
 
 #define LINEAR_STEP_BYTES (4 * sizeof(int16_t)) /* of a row */
 
-/* Adds a run to `rows` by `vectors` parts, from parts[0][v] on. */
-QNT_INLINE void linear_add_run(linear_part parts[][LINEAR_VECTORS], size_t v, size_t rows, size_t vectors,
-                               const uint8_t *x, const uint8_t *w, qnt_linear_shape shape) {
+/* A run's products for `rows` by `vectors` parts, from parts[0][v] on. */
+QNT_INLINE void linear_sum_steps(linear_part parts[][LINEAR_VECTORS], size_t v, size_t rows, size_t vectors,
+                                 const uint8_t *x, const uint8_t *w, qnt_linear_shape shape) {
     vint sums[LINEAR_ROWS][2 * LINEAR_VECTORS];
     V_UNROLLED
     for (size_t i = 0; i < rows * 2 * vectors; i++)
@@ -34,8 +34,6 @@ QNT_INLINE void linear_add_run(linear_part parts[][LINEAR_VECTORS], size_t v, si
     const uint8_t *const end = x + linear_run_steps(shape) * LINEAR_STEP_BYTES;
     V_ROLLED
     do {
-        x = v_base_address(x);
-        w = v_base_address(w);
         V_UNROLLED
         for (size_t i = 0; i < rows * 2 * vectors; i++) {
             const size_t r = i % rows, pair = i / rows;
@@ -49,9 +47,8 @@ QNT_INLINE void linear_add_run(linear_part parts[][LINEAR_VECTORS], size_t v, si
     V_UNROLLED
     for (size_t i = 0; i < rows * vectors; i++) {
         const vint *pairs = &sums[i % rows][i / rows * 2];
-        linear_part *part = &parts[i % rows][v + i / rows];
-        *part = vi32_add(*part,
-                         vi32_add(v_even_pieces(pairs[0], pairs[1], 0), v_odd_pieces(pairs[0], pairs[1], 0)));
+        parts[i % rows][v + i / rows] =
+            vi32_add(v_even_pieces(pairs[0], pairs[1], 0), v_odd_pieces(pairs[0], pairs[1], 0));
     }
 }
 
@@ -66,17 +63,18 @@ QNT_INLINE void linear_run(linear_part parts[LINEAR_ROWS][LINEAR_VECTORS], linea
                 linear_codes(b, codes + i % LINEAR_VECTORS * V_BYTES, first + i / LINEAR_VECTORS);
         w = (const uint8_t *)unpacked;
     }
-    V_UNROLLED
-    for (size_t r = 0; r < b.rows; r++)
-        parts[r][0] = parts[r][1] = vi32_set(linear_is_seeded(b.shape) ? linear_run_seed(b, r, c, first) : 0);
-
     const uint8_t *x = linear_chunk_rows(b, c) + first * LINEAR_STEP_BYTES;
     const size_t rows = b.rows == LINEAR_ROWS ? LINEAR_ROWS / 2 : b.rows, vectors = rows <= 2 ? 2 : 1;
     V_UNROLLED
     for (size_t r = 0; r < b.rows; r += rows) {
         V_UNROLLED
         for (size_t v = 0; v < LINEAR_VECTORS; v += vectors)
-            linear_add_run(parts + r, v, rows, vectors, x + r * linear_x_chunk_bytes(b.shape), w, b.shape);
+            linear_sum_steps(parts + r, v, rows, vectors, x + r * linear_x_chunk_bytes(b.shape), w, b.shape);
+    }
+    V_UNROLLED
+    for (size_t i = 0; linear_is_seeded(b.shape) && i < b.rows * LINEAR_VECTORS; i++) {
+        linear_part *part = &parts[i / LINEAR_VECTORS][i % LINEAR_VECTORS];
+        *part = vi32_add(*part, vi32_set(linear_run_seed(b, i / LINEAR_VECTORS, c, first)));
     }
 }
 

@@ -28,10 +28,4 @@ QNT_INLINE uint32_t shift_count(int bits) {
     return (uint32_t)bits;
 }
 
-/* A loop's addresses would be rewritten as sums that may wrap, whose offsets a load cannot take over. */
-QNT_INLINE const uint8_t *v_base_address(const uint8_t *p) {
-    __asm__("" : "+r"(p));
-    return p;
-}
-
 #endif
