@@ -1,6 +1,7 @@
 """The library's own AVX-512 and VNNI machine code, and its dispatcher, on Bochs's CPUs."""
 
 import pytest
+from consumers import WARNINGS
 from harness import on_x86, passes
 
 pytestmark = [pytest.mark.slow, on_x86]
@@ -69,3 +70,23 @@ def test_clangs_digests(bochs, variant):
 @each_vnni
 def test_every_trial(bochs, cpu, tier):
     assert bochs("--cpu", cpu, "--quick", "--lengths", 10**9, "--timeout", 3600)[0] == tier
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.release
+def test_avxvnni_in_the_single_file(bochs, run, build, tmp_path, compiler):
+    """There it gets its instructions from a pragma, and few hosts can run it."""
+    families = ["gemm", "depthwise", "linear"]
+    run("scripts/amalgamate", "--only", ",".join(families), "--tiers", "avxvnni", "-o", tmp_path)
+    run(compiler, "-O2", "-fno-stack-protector", *WARNINGS, "-c", "quantkern.c", cwd=tmp_path)
+    run("ninja", "-C", build, "tests/guest/libguest.a", "verify/libverify.a")
+    guest = ["-Wl,--whole-archive", build / "tests/guest/libguest.a", "-Wl,--no-whole-archive"]
+    # The guest's platform.c comes first, and so replaces the single file's. The other families are never run.
+    linking = "-Wl,--allow-multiple-definition,--defsym=getenv=qnt_platform_environment,--build-id=none"
+    flags = ["-nostdlib", "-static", "-Ttests/guest/guest.ld", linking, "-Wl,--unresolved-symbols=ignore-all"]
+    run(
+        "cc", *flags, *guest, tmp_path / "quantkern.o", build / "verify/libverify.a", "-o", tmp_path / "guest"
+    )
+    run("objcopy", "-O", "binary", tmp_path / "guest")
+    for family in families:
+        assert bochs("--guest", tmp_path / "guest", "--cpu", "arrow_lake", "--filter", family)[0] == "avxvnni"
