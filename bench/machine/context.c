@@ -72,7 +72,7 @@ json_t *machine_context(void) {
         "date", current_date(),
         "machine", machine_name(cpu.name, hash),
         "fingerprint", hash,
-        "cpu", json_text(cpu.name),
+        "cpu", json_text(cpu.design ? cpu.design : cpu.name),
         "cpu_model", cpu.model,
         "architecture", cpu.architecture,
         "num_cpus", machine.cpus,

@@ -49,6 +49,18 @@ static bool is_emulated(void) {
     return memcmp(vendor, "TCGTCGTCGTCG", sizeof vendor) == 0;
 }
 
+/* Hypervisors call every generation of EPYC the same. */
+static const char *design_behind(const char *name, unsigned family, unsigned model) {
+    if (!strstr(name, "AMD EPYC") || strpbrk(name, "0123456789"))
+        return NULL;
+    switch (family) {
+    case 23: return model < 48 ? "AMD Zen" : "AMD Zen 2";
+    case 25: return model < 16 ? "AMD Zen 3" : "AMD Zen 4";
+    case 26: return model < 32 ? "AMD Zen 5" : NULL;
+    default: return NULL;
+    }
+}
+
 machine_cpu machine_identify_cpu(void) {
     machine_cpu cpu = {.architecture = "x86_64", .emulated = is_emulated()};
     const cpuid_leaf brand[4] = {ask(0x80000002, 0), ask(0x80000003, 0), ask(0x80000004, 0)};
@@ -58,9 +70,10 @@ machine_cpu machine_identify_cpu(void) {
         length--;
     snprintf(cpu.name, sizeof cpu.name, "%.*s", (int)length, name);
     const unsigned signature = ask(1, 0).registers[EAX];
-    snprintf(cpu.model, sizeof cpu.model, "family %u model %u",
-             (signature >> 8 & 15) + (signature >> 20 & 255),
-             (signature >> 4 & 15) | (signature >> 12 & 240));
+    const unsigned family = (signature >> 8 & 15) + (signature >> 20 & 255);
+    const unsigned model = (signature >> 4 & 15) | (signature >> 12 & 240);
+    snprintf(cpu.model, sizeof cpu.model, "family %u model %u", family, model);
+    cpu.design = design_behind(cpu.name, family, model);
     return cpu;
 }
 

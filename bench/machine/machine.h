@@ -13,7 +13,8 @@ json_t *machine_context(void);
 typedef struct machine_cpu {
     const char *architecture;
     char name[96];
-    char model[48]; /* numbers that tell apart CPUs which a hypervisor gives one name */
+    char model[48];     /* numbers that tell apart CPUs which a hypervisor gives one name */
+    const char *design; /* NULL, or what to show in place of such a name */
     bool emulated;
 } machine_cpu;
 

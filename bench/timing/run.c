@@ -26,9 +26,8 @@ static bool start_peers(bench_run *run, failure *why) {
     if (!peers_load(&run->peers, unlimited ? NULL : qnt_tier_name(ours), why))
         return false;
     if (!run->peers.count)
-        run->request->warn(
-            "no peer module was found: install a peer (Debian: libxnnpack-dev, libpthreadpool-dev and "
-            "libcpuinfo-dev), build again and run from the build folder");
+        run->request->warn("no peer module was found: scripts/run installs the peers and builds them; then "
+                           "run from the build folder");
     json_t *versions = json_object();
     for (size_t i = 0; i < run->peers.count; i++) {
         const char *library = run->peers.modules[i]->library;
