@@ -91,7 +91,7 @@ static bool note_absence(const paired_row *found, compared_row *row) {
 static void collect(pairing *p, size_t index) {
     paired_row *found = &p->process->rows[index];
     row_samples *entry = &p->entries[index];
-    compared_row *row = entry->row;
+    compared_row *row = &p->result->rows[index];
     row->bits_changed = found->bits_changed;
     row->outputs = found->outputs;
     if (found->unrepeatable)
@@ -123,7 +123,7 @@ static bool deserves_more(const pairing *p, size_t index) {
 static bool stays_open(pairing *p, size_t index) {
     row_history *history = &p->histories[index];
     row_samples *entry = &p->entries[index];
-    compared_row *row = entry->row;
+    compared_row *row = &p->result->rows[index];
     if (row->verdict == VERDICT_INCONCLUSIVE)
         return entry->count < MAX_PROCESSES && deserves_more(p, index);
     if (row->verdict == VERDICT_SAME || row->verdict == history->earlier)

@@ -45,10 +45,14 @@ typedef struct qnt_case {
 } qnt_case;
 
 #ifdef __GNUC__
-__attribute__((visibility("default")))
+#define QNT_CASES_VISIBLE __attribute__((visibility("default")))
+#else
+#define QNT_CASES_VISIBLE
 #endif
-const qnt_case *
-qnt_cases(uint32_t *version, size_t *count);
+
+/* What the command looks for. It gives the cases, their number, and the QNT_CASES_VERSION that they follow.
+ */
+QNT_CASES_VISIBLE const qnt_case *qnt_cases(uint32_t *qnt_interface, size_t *qnt_count);
 
 #ifdef __cplusplus
 }
@@ -56,9 +60,9 @@ qnt_cases(uint32_t *version, size_t *count);
 
 /* Defines qnt_cases, from an array of up to 4,096 cases. Write it once, at file scope, with no semicolon. */
 #define QNT_CASES(array)                                                    \
-    const qnt_case *qnt_cases(uint32_t *qnt_version_, size_t *qnt_count_) { \
-        *qnt_version_ = QNT_CASES_VERSION;                                  \
-        *qnt_count_ = sizeof(array) / sizeof((array)[0]);                   \
+    const qnt_case *qnt_cases(uint32_t *qnt_interface, size_t *qnt_count) { \
+        *qnt_interface = QNT_CASES_VERSION;                                 \
+        *qnt_count = sizeof(array) / sizeof((array)[0]);                    \
         return (array);                                                     \
     }
 
