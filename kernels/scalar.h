@@ -17,7 +17,7 @@ QNT_INLINE float qnt_f32_with_sign_of(float magnitude, float sign) {
 #elif (defined(__GNUC__) || defined(__clang__)) && defined(__aarch64__)
 #define QNT_KEEP_ROUNDED(value) __asm__("" : "+w"(value))
 #elif defined(__wasm__)
-#define QNT_KEEP_ROUNDED(value) __asm__("" : "+r"(value))
+#define QNT_KEEP_ROUNDED(value) (void)(value) /* only relaxed SIMD fuses, and strict_float.h refuses that */
 #endif
 
 QNT_INLINE float qnt_f32_unfused(float product) {

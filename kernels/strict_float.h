@@ -15,6 +15,10 @@
 #error "quantkern needs each float operation rounded to float: on x86, compile it with -msse2 -mfpmath=sse"
 #endif
 
+#ifdef __wasm_relaxed_simd__
+#error "quantkern needs exact arithmetic: compile it without -mrelaxed-simd, or add -mno-relaxed-simd"
+#endif
+
 _Static_assert(sizeof 0.5 == sizeof(double), "quantkern cannot be compiled with -fsingle-precision-constant");
 
 /* No macro reveals clang's -funsafe-math-optimizations. On x86 the first pragma undoes it; elsewhere a

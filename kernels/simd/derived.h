@@ -59,7 +59,7 @@ QNT_INLINE vint v_pinned(vint x) {
 
 /* The same, and in the order of such calls. A compiler may otherwise take all products before any sum. */
 QNT_INLINE vint v_computed_now(vint x) {
-#ifndef QNT_EMULATED
+#if defined(V_CONSTRAINT) && !defined(QNT_EMULATED)
     __asm__ volatile("" : "+" V_CONSTRAINT(x));
 #endif
     return x;

@@ -42,7 +42,6 @@ def check_dispatch(run, program, tiers):
             assert self_test(tier, status=1).startswith("none: ")
     # A module lists the features that its code uses.
     assert (b"+\x07simd128" in program.read_bytes()) == ("wasm128" in tiers)
-    assert b"relaxed-simd" not in program.read_bytes()
 
 
 def test_every_kernel_matches_scalar_and_its_digest(run, quantkern):
@@ -86,3 +85,9 @@ def test_the_single_file(run, root, single, link, tmp_path, flags, tiers):
     if flags:
         digests = digest_program(run, root, " ".join(CLANG), library, tmp_path, [STACK])
         assert passes(run("scripts/wasm", digests.rename(tmp_path / "digests.wasm")))
+
+
+def test_relaxed_simd_is_refused(run, single):
+    command = [*CLANG, "-msimd128", "-mrelaxed-simd", "-E", "-o", "/dev/null", single / "quantkern.c"]
+    assert "add -mno-relaxed-simd" in run(*command, status=1)
+    run(*command, "-mno-relaxed-simd")

@@ -15,6 +15,8 @@ QNT_INLINE vint vi16_mul_low(vint a, vint b) { return wasm_i16x8_mul(a, b); }
 QNT_INLINE vint vi16_min(vint a, vint b) { return wasm_i16x8_min(a, b); }
 QNT_INLINE vint vu16_shift_right(vint x, int bits) { return wasm_u16x8_shr(x, shift_count(bits)); }
 QNT_INLINE bool vi16_any_equal(vint a, vint b) { return wasm_v128_any_true(wasm_i16x8_eq(a, b)); }
+QNT_INLINE vint vi16_from_bytes(vint x) { return wasm_u16x8_extend_low_u8x16(x); }
+QNT_INLINE vint vi16_from_signed_bytes(vint x) { return wasm_i16x8_extend_low_i8x16(x); }
 
 QNT_INLINE vint vi8_set(int8_t x) { return wasm_i8x16_splat(x); }
 QNT_INLINE vint vi8_add_wrapping(vint a, vint b) { return wasm_i8x16_add(a, b); }

@@ -12,19 +12,14 @@ QNT_INLINE vint vi32_add_saturated(vint a, vint b) {
     return vi32_add(vi32_min(vi32_max(a, low), high), b);
 }
 
-QNT_INLINE vint multiply_wide(vint a, vint b, bool high) {
-    return high ? wasm_i64x2_extmul_high_i32x4(kept_here(a), kept_here(b))
-                : wasm_i64x2_extmul_low_i32x4(kept_here(a), kept_here(b));
-}
-
 QNT_INLINE vint vi32_multiply_high(vint a, vint b) {
-    return v_odd_pieces(multiply_wide(a, b, false), multiply_wide(a, b, true), 0);
+    return v_odd_pieces(wasm_i64x2_extmul_low_i32x4(a, b), wasm_i64x2_extmul_high_i32x4(a, b), 0);
 }
 
 QNT_INLINE vint vi32_multiply_q31(vint a, vint b) {
     const vint half = wasm_i64x2_splat(1 << 30);
-    return vi64_low_halves(wasm_u64x2_shr(vi64_add(multiply_wide(a, b, false), half), 31),
-                           wasm_u64x2_shr(vi64_add(multiply_wide(a, b, true), half), 31));
+    return vi64_low_halves(wasm_u64x2_shr(vi64_add(wasm_i64x2_extmul_low_i32x4(a, b), half), 31),
+                           wasm_u64x2_shr(vi64_add(wasm_i64x2_extmul_high_i32x4(a, b), half), 31));
 }
 
 /* All lanes shift by one count, so unequal ones take a product with a power of two, built as a float. */

@@ -11,7 +11,8 @@
 #define V_SIGNED_INPUTS 0
 #define V_HAS_TIES_AWAY 0
 #define V_CONVERT_SATURATES 1
-#define V_CONSTRAINT "r"
+/* There is no V_CONSTRAINT: the runtime orders the instructions, and clang 19 crashes on a vector in
+ * assembly. */
 
 #ifdef QNT_EMULATED
 #include "kernels/simd/wasm/emulated.h"

@@ -3,7 +3,6 @@
 #define QNT_KERNELS_SIMD_WASM_SIMD128_H_PER_TIER
 
 #include "kernels/simd/partial.h"
-#include "kernels/simd/wasm/barriers.h"
 
 typedef v128_t vf32;
 typedef v128_t vf64;
@@ -31,6 +30,15 @@ QNT_INLINE void v_store_partial(void *p, vint v, size_t bytes) {
     qnt_store_few_bytes(p, (uint64_t)wasm_i64x2_extract_lane(v, 0), qnt_min_size(bytes, 8));
     if (bytes > 8)
         qnt_store_few_bytes((uint8_t *)p + 8, (uint64_t)wasm_i64x2_extract_lane(v, 1), bytes - 8);
+}
+
+/* clang would move a count out of a loop as a vector, and then shift each lane on its own. */
+QNT_INLINE uint32_t shift_count(int bits) {
+#ifndef QNT_EMULATED
+    if (!__builtin_constant_p(bits))
+        __asm__ volatile("" : "+r"(bits));
+#endif
+    return (uint32_t)bits;
 }
 
 QNT_INLINE vint v_and(vint a, vint b) { return wasm_v128_and(a, b); }
@@ -138,12 +146,20 @@ QNT_INLINE vint vi32_from_f64_trunc(vf64 low, vf64 high) {
     return join_low_halves(wasm_i32x4_trunc_sat_f64x2_zero(low), wasm_i32x4_trunc_sat_f64x2_zero(high));
 }
 
-QNT_INLINE vint vi16_from_bytes(vint x) { return kept_wide(wasm_u16x8_extend_low_u8x16(x)); }
-QNT_INLINE vint vi16_from_signed_bytes(vint x) { return kept_wide(wasm_i16x8_extend_low_i8x16(x)); }
-QNT_INLINE vint vi32_widen_i16(vint x) { return kept_wide(wasm_i32x4_extend_low_i16x8(x)); }
-QNT_INLINE vint vi32_widen_u16(vint x) { return kept_wide(wasm_u32x4_extend_low_u16x8(x)); }
-QNT_INLINE vint vi32_widen_i8(vint x) { return vi32_widen_i16(vi16_from_signed_bytes(x)); }
-QNT_INLINE vint vi32_widen_u8(vint x) { return vi32_widen_u16(vi16_from_bytes(x)); }
+/* Shuffles, because after an extension clang goes on with the narrow lanes, and takes those one at a time.
+ * A swizzle gives 0 for an index of 0xFF. */
+QNT_INLINE vint vi32_widen_u8(vint x) {
+    return wasm_i8x16_swizzle(x, v_or(wasm_i32x4_make(0, 1, 2, 3), vi32_set(~0xFF)));
+}
+QNT_INLINE vint vi32_widen_i8(vint x) {
+    return vi32_shift_right(wasm_i8x16_swizzle(x, wasm_i32x4_make(0, 1 << 24, 2 << 24, 3 << 24)), 24);
+}
+QNT_INLINE vint vi32_widen_u16(vint x) {
+    return wasm_i16x8_shuffle(x, vi32_set(0), 0, 8, 1, 9, 2, 10, 3, 11);
+}
+QNT_INLINE vint vi32_widen_i16(vint x) {
+    return vi32_shift_right(wasm_i16x8_shuffle(x, x, 0, 8, 1, 9, 2, 10, 3, 11), 16);
+}
 QNT_INLINE vint vi32_narrow_8(vint x) { return wasm_i8x16_swizzle(x, vi32_set(0x0C080400)); }
 QNT_INLINE vint vi32_narrow_16(vint x) { return wasm_i8x16_swizzle(x, wasm_i64x2_splat(0x0D0C090805040100)); }
 
