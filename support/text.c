@@ -117,7 +117,8 @@ void text_print_markdown(FILE *stream, const char *text) {
             text_print(stream, part);
         free(part);
         if (!plain) {
-            fprintf(stream, "\\%c%s", *text, strchr("@#", *text) ? "&zwj;" : "");
+            const bool in_prose = text[0] == ':' && text[1] == ' ';
+            fprintf(stream, "%s%c%s", in_prose ? "" : "\\", *text, strchr("@#", *text) ? "&zwj;" : "");
             plain = 1;
         }
     }

@@ -65,7 +65,6 @@ def history_section(runs: Sequence[Run]) -> Html:
     )
     return join(
         [
-            tag("h3", "History"),
             tag(
                 "p",
                 "The best tier's speed against the first run; a family is the geometric mean of its cases. "

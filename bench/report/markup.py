@@ -24,10 +24,14 @@ def tag(name: str, *content: Content, **attributes: str) -> Html:
     return Html(f"<{name}{listed}>" + ("" if name == "img" else f"{join(content).source}</{name}>"))
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
+def noted(content: Content, note: str) -> Html:
+    return join([content, tag("small", note)])
+
+
+def table(headings: Sequence[Content], rows: Iterable[Sequence[Content]], kind: str = "figures") -> Html:
     head = tag("tr", *(tag("th", heading) for heading in headings))
     body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
-    return tag("div", tag("table", head, *body), class_="scroll")
+    return tag("div", tag("table", head, *body, class_=kind), class_="scroll")
 
 
 def figure(title: str, svg: bytes) -> Html:
@@ -42,5 +46,5 @@ def grid(figures: Iterable[Html]) -> Html:
     return tag("div", *figures, class_="grid")
 
 
-def folded(summary: str, *content: Content, shown: bool = False) -> Html:
-    return tag("details", tag("summary", summary), *content, **({"open": ""} if shown else {}))
+def folded(summary: str, *content: Content) -> Html:
+    return tag("details", tag("summary", summary), *content)

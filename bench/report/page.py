@@ -1,12 +1,14 @@
-"""The whole page."""
+"""The whole page: the answer first, then each machine's kernels, and last how they were built."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from cards import card_section, cards_side_by_side, number, ratio_table
 from history import history_section
-from machine import bar_figures, grouped, run_section, typical
-from markup import Html, folded, grid, join, table, tag
-from runs import Case, Run
+from machine import case_cell, grouped, headline_cases, kernel_sections
+from markup import Content, Html, folded, join, noted, table, tag
+from runs import Card, Case, Run
 
 HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -16,10 +18,38 @@ HEAD = """<!DOCTYPE html>
  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>quantkern benchmarks</title>
 """
+FACTS = {
+    "machine": "Machine",
+    "cpu_model": "Model",
+    "num_cpus": "Logical CPUs",
+    "supported": "Tiers",
+    "unused_features": "Not used yet",
+    "commit": "Commit",
+    "date": "Measured",
+    "compiler": "Compiler",
+    "flags": "Flags",
+    "input_tensor": "Values",
+    "peers": "Peers",
+}
 
 
-def title_of(run: Run) -> str:
-    return run.fact("machine") + (f" on {run.fact('input_tensor')}" if run.fact("input") else "")
+@dataclass(frozen=True)
+class Machine:
+    title: str
+    latest: Run
+    card: Card | None
+    history: Sequence[Run]
+
+
+def make_machine(runs: Sequence[Run], prefix: str) -> Machine:
+    # A later run of a few cases must not push a whole one off the page.
+    most = max(len(run.cases) for run in runs)
+    latest = [run for run in runs if 2 * len(run.cases) >= most][-1]
+    title = prefix + (latest.fact("cpu") or latest.fact("machine"))
+    title += f" on {latest.fact('input_tensor')}" if latest.fact("input") else ""
+    title += f" with --threads {latest.fact('threads')}" if latest.fact("threads") else ""
+    card = next((run.card for run in reversed(runs) if run.card), None)
+    return Machine(title, latest, card, [run for run in runs if run.cases])
 
 
 def same_bits(runs: Sequence[Run], name: str) -> str:
@@ -30,69 +60,124 @@ def same_bits(runs: Sequence[Run], name: str) -> str:
     return "yes" if len(set(found)) == len(inputs) else "NO"
 
 
-def family_side_by_side(runs: Sequence[Run], cases: Sequence[Case], shown: bool) -> Html:
-    titles = [f"{number}. {title_of(run)}" for number, run in enumerate(runs, 1)]
-    figures = []
-    for unit, members in grouped(typical(cases), lambda case: case.unit).items():
-        speeds = {
-            case.name: {
-                t: r.cases[case.name].best.speed
-                for t, r in zip(titles, runs, strict=True)
-                if case.name in r.cases
-            }
-            for case in members
-        }
-        figures += bar_figures("Best tier", speeds, f"10⁹ {unit}/s", parity=False)
+def family_side_by_side(machines: Sequence[Machine], cases: Sequence[Case]) -> Html:
+    runs = [machine.latest for machine in machines]
 
-    def cell(case: Case | None) -> str:
-        return f"{case.best.speed:.3g} ({case.best_tier})" if case else ""
+    def cell(run: Run, name: str) -> Content:
+        if name not in run.cases:
+            return ""
+        speed, base = run.cases[name].best.speed, runs[0].cases.get(name)
+        ratio = f", × {speed / base.best.speed:.2f}" if base and run is not runs[0] else ""
+        return noted(number(speed), run.cases[name].best_tier + ratio)
 
-    rows = ([c.name, *(cell(run.cases.get(c.name)) for run in runs), same_bits(runs, c.name)] for c in cases)
-    return folded(cases[0].family, grid(figures), table(["case", *titles, "same bits"], rows), shown=shown)
+    rows = ([case_cell(c), *(cell(run, c.name) for run in runs), same_bits(runs, c.name)] for c in cases)
+    return folded(cases[0].family, table(["case", *(m.title for m in machines), "same bits"], rows))
 
 
-def side_by_side(runs: Sequence[Run]) -> Html:
+def cases_side_by_side(machines: Sequence[Machine], with_headlines: bool) -> Html:
+    runs = [machine.latest for machine in machines]
     cases = {name: case for run in runs for name, case in run.cases.items()}
-    shared = [case for name, case in cases.items() if sum(name in run.cases for run in runs) > 1]
-    families = grouped(shared or cases.values(), lambda case: case.family).values()
-    differing = sum(same_bits(runs, name) == "NO" for name in cases)
-    return join(
-        [
+    verdicts = [same_bits(runs, name) for name in cases]
+    parts = []
+    if "NO" in verdicts:
+        parts.append(
+            tag("p", f"Cases whose bits differ between these runs: {verdicts.count('NO')}.", class_="bad")
+        )
+    elif "yes" in verdicts:
+        parts.append(
             tag(
                 "p",
-                "Each machine's latest run. They were timed apart, so this is no verdict on the code.",
-            ),
-            *(
-                [tag("p", f"Cases whose bits differ between these runs: {differing}.", class_="warning")]
-                if differing
-                else []
-            ),
-            *(family_side_by_side(runs, members, index == 0) for index, members in enumerate(families)),
+                f"The bits are the same in all {verdicts.count('yes')} cases that they share.",
+                class_="good",
+            )
+        )
+    headlines = headline_cases(
+        [case for name, case in cases.items() if all(name in run.cases for run in runs)]
+    )
+    if with_headlines and headlines:
+        speeds = {case_cell(case): [run.cases[case.name].best.speed for run in runs] for case in headlines}
+        parts.append(ratio_table([machine.title for machine in machines], speeds))
+    shared = [case for name, case in cases.items() if sum(name in run.cases for run in runs) > 1]
+    families = grouped(shared or cases.values(), lambda case: case.family).values()
+    parts.append(
+        tag(
+            "p",
+            "Kernels run on each machine's best tier, in 10⁹ elements a second, or operations for layers.",
+        )
+    )
+    return join(
+        [*parts, folded("Every kernel", *(family_side_by_side(machines, members) for members in families))]
+    )
+
+
+def side_by_side(machines: Sequence[Machine]) -> Html:
+    cards = {machine.title: machine.card for machine in machines if machine.card}
+    timed = [machine for machine in machines if machine.latest.cases]
+    parts = [tag("p", "Ratios are to the first machine in each table: above 1 is faster.")]
+    parts += [cards_side_by_side(cards)] if cards else []
+    parts += [cases_side_by_side(timed, len(cards) < len(machines))] if len(timed) > 1 else []
+    return join(parts)
+
+
+def summary_without_card(run: Run) -> Html:
+    cases = list(run.cases.values())
+    checked = tag(
+        "p",
+        tag("b", "Bits verified."),
+        " Before it was timed, each output equalled scalar code's.",
+        class_="good",
+    )
+    rows = (
+        [case_cell(c), noted(tag("b", number(c.best.speed)), f"10⁹ {c.unit}/s, {c.best_tier}")]
+        for c in headline_cases(cases)
+    )
+    return join(
+        [
+            *([checked] if any("scalar" in case.tiers for case in cases) else []),
+            table(["", "speed"], rows, "card"),
+            tag("p", "These results hold no card; ", tag("code", "quantkern bench --score"), " adds one."),
         ]
     )
 
 
-def latest(runs: Sequence[Run]) -> Run:
-    """A later run of a few cases must not push a whole one off the page."""
-    most = max(len(run.cases) for run in runs)
-    return [run for run in runs if 2 * len(run.cases) >= most][-1]
+def machine_section(machine: Machine, anchor: str) -> Html:
+    run = machine.latest
+    sections = kernel_sections(run) if run.cases else {}
+    if len(machine.history) > 1:
+        sections["History"] = history_section(machine.history)
+    links = [tag("a", title.partition(":")[0], href=f"#{anchor}-{i}") for i, title in enumerate(sections)]
+    warned = run.cases and run.fact("warnings")
+    return join(
+        [
+            card_section(machine.card) if machine.card else summary_without_card(run),
+            tag("nav", *links),
+            *([tag("p", "Warnings for the kernels below: " + warned, class_="warning")] if warned else []),
+            *(
+                join([tag("h3", title, id=f"{anchor}-{i}"), body])
+                for i, (title, body) in enumerate(sections.items())
+            ),
+        ]
+    )
 
 
-def machine_section(runs: Sequence[Run]) -> Html:
-    return join([run_section(latest(runs)), *([history_section(runs)] if len(runs) > 1 else [])])
+def build_details(machine: Machine) -> Html:
+    facts = {title: machine.latest.fact(key) for key, title in FACTS.items()}
+    listed = [join([tag("dt", title), tag("dd", fact)]) for title, fact in facts.items() if fact]
+    return join([tag("h3", machine.title), tag("dl", *listed)])
 
 
 def render(runs: Sequence[Run]) -> str:
-    machines = list(grouped(runs, lambda run: run.fact("fingerprint") + run.fact("input")).values())
-    sections = [(title_of(history[-1]), machine_section(history)) for history in machines]
-    if len(machines) > 1:
-        sections.append(("Machines side by side", side_by_side([latest(history) for history in machines])))
+    groups = grouped(runs, lambda run: "/".join(map(run.fact, ["fingerprint", "input", "threads"]))).values()
+    machines = [make_machine(group, f"{i}. " * (len(groups) > 1)) for i, group in enumerate(groups, 1)]
+    sections = [("Machines side by side", side_by_side(machines))] if len(machines) > 1 else []
+    sections += [(m.title, machine_section(m, f"machine-{i}")) for i, m in enumerate(machines)]
+    sections.append(("Build details", join(map(build_details, machines))))
     links = [tag("a", title, href=f"#part-{index}") for index, (title, _) in enumerate(sections)]
     parts = [
         join([tag("h2", title, id=f"part-{index}"), body]) for index, (title, body) in enumerate(sections)
     ]
     style = tag("style", Html(Path(__file__).with_name("style.css").read_text(encoding="utf-8")))
     body = tag(
-        "body", tag("h1", "quantkern benchmarks"), tag("nav", *links if len(links) > 1 else []), *parts
+        "body", tag("h1", "quantkern benchmarks"), tag("nav", *links[1:] if len(machines) > 1 else []), *parts
     )
     return HEAD + join([style, body]).source + "\n</html>\n"

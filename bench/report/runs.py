@@ -1,4 +1,4 @@
-"""Reads results files. docs/results.md describes them."""
+"""Reads results files and cards. docs/benchmarks.md describes them."""
 
 import json
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 FORMAT = "quantkern-results"
+CARD_FORMAT = "quantkern-score"
 VERSION = 1
 
 
@@ -32,8 +33,7 @@ class Peer:
     name: str
     versus: str
     ratio: float
-    differing: float | None
-    """None if the peer ran its plain quantize in place of the work itself."""
+    differing: float
 
 
 @dataclass
@@ -47,6 +47,7 @@ class Case:
     tiers: dict[str, Timing] = field(default_factory=dict)
     peers: list[Peer] = field(default_factory=list)
     limit: float | None = None
+    disturbed: bool = False
 
     @property
     def name(self) -> str:
@@ -57,9 +58,13 @@ class Case:
         return self.label.partition(":")[0]
 
     @property
+    def variant(self) -> str:
+        return self.label.partition(":")[2]
+
+    @property
     def series(self) -> str:
         """What the sizes of one variant share."""
-        return f"{self.kernel} {self.label.partition(':')[2]}".strip()
+        return f"{self.kernel} {self.variant}".strip()
 
     @property
     def best_tier(self) -> str:
@@ -71,9 +76,31 @@ class Case:
 
 
 @dataclass(frozen=True)
+class Row:
+    """Of a card. Each list is for one thread, then for all cores."""
+
+    title: str
+    unit: str
+    limit: str
+    speeds: list[float]
+    shares: list[float]
+
+
+@dataclass(frozen=True)
+class Card:
+    rows_version: float
+    tier: str
+    threads: int
+    verified: bool
+    warnings: list[str]
+    rows: dict[str, Row]
+
+
+@dataclass(frozen=True)
 class Run:
     context: dict[str, Any]
     cases: dict[str, Case]
+    card: Card | None
 
     def fact(self, key: str) -> str:
         """A field of the context as one line of text, whatever the file holds there."""
@@ -94,8 +121,8 @@ def text(record: Any, key: str) -> str:
     return printable(value)
 
 
-def figure(record: dict[str, Any], key: str, least: float = 1e-30) -> float:
-    value = record.get(key)
+def figure(record: Any, key: str, least: float = 1e-30) -> float:
+    value = record.get(key) if isinstance(record, dict) else None
     if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value < 1e30:
         raise BadResults(f'"{key}" should be a positive number')
     return value
@@ -110,25 +137,59 @@ def add_row(cases: dict[str, Case], row: Any) -> None:
     case = cases.setdefault(case.name, case)
     speed = figure(row, "items_per_second") / 1e9
     if "peer" in row:
-        differing = figure(row, "differing", least=0) if "differing" in row else None
-        case.peers.append(Peer(parts[1], text(row, "versus"), figure(row, "ratio"), differing))
+        if "differing" in row:  # a yardstick has none, since it does another job
+            differing = figure(row, "differing", least=0)
+            case.peers.append(Peer(parts[1], text(row, "versus"), figure(row, "ratio"), differing))
         return
     if parts[1] in case.tiers:
         raise BadResults("an earlier row has the same name")
     case.tiers[parts[1]] = Timing(speed, figure(row, "speedup"), text(row, "digest"))
+    case.disturbed |= row.get("disturbed") is True
     if "limit_share" in row:
         case.limit = speed / figure(row, "limit_share")
 
 
-def parse(document: Any) -> Run:
-    context = document.get("context") if isinstance(document, dict) else None
-    if not isinstance(context, dict) or context.get("format") != FORMAT:
-        raise OtherFormat("not a results file of 'quantkern bench'")
-    version, rows = context.get("format_version"), document.get("benchmarks")
+def check_version(record: dict[str, Any]) -> None:
+    version = record.get("format_version")
     if not isinstance(version, int) or version < 1:
         raise BadResults('damaged: "format_version" should be a positive integer')
     if version > VERSION:
         raise BadResults(f"format version {version} is newer than this release reads ({VERSION})")
+
+
+def parse_card_row(row: Any) -> Row:
+    words = text(row, "title"), text(row, "unit"), text(row, "limit")
+    columns = [row.get("one_thread"), row.get("all_cores")]
+    return Row(*words, [figure(c, "speed") for c in columns], [figure(c, "limit_share") for c in columns])
+
+
+def parse_card(card: Any) -> Card:
+    if not isinstance(card, dict) or not all(isinstance(card.get(key), list) for key in ("rows", "warnings")):
+        raise BadResults('damaged card: it should have the lists "rows" and "warnings"')
+    check_version(card)
+    try:
+        return Card(
+            figure(card, "rows_version"),
+            text(card, "tier"),
+            int(figure(card, "threads")),
+            card.get("verified") is True,
+            [printable(str(warning)) for warning in card["warnings"]],
+            {text(row, "name"): parse_card_row(row) for row in card["rows"]},
+        )
+    except BadResults as error:
+        raise BadResults(f"damaged card: {error}") from None
+
+
+def parse(document: Any) -> Run:
+    if isinstance(document, dict) and document.get("format") == CARD_FORMAT:
+        # A card's threads are not those of bench --threads.
+        facts = {key: value for key, value in document.items() if key != "threads"}
+        document = {"context": facts | {"format": FORMAT}, "score": document, "benchmarks": []}
+    context = document.get("context") if isinstance(document, dict) else None
+    if not isinstance(context, dict) or context.get("format") != FORMAT:
+        raise OtherFormat("not a results file of 'quantkern bench' or 'quantkern score'")
+    check_version(context)
+    rows = document.get("benchmarks")
     if not isinstance(rows, list):
         raise BadResults('damaged: the list "benchmarks" is missing')
     cases: dict[str, Case] = {}
@@ -141,7 +202,8 @@ def parse(document: Any) -> Run:
             add_row(cases, row)
     except BadResults as error:
         raise BadResults(f"damaged {place}: {error}") from None
-    return Run(context, {name: case for name, case in cases.items() if case.tiers})
+    card = parse_card(document["score"]) if "score" in document else None
+    return Run(context, {name: case for name, case in cases.items() if case.tiers}, card)
 
 
 def read_run(path: Path) -> Run:

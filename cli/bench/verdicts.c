@@ -54,25 +54,11 @@ int print_verdict_table(comparison *result, bool passed, bool verbose) {
 
 /* A backslash makes any punctuation plain. "@" and "#" would still call people and issues, without a joiner.
  */
-static void print_markdown_text(const char *text) {
-    for (size_t plain = 0; *text; text += plain) {
-        char part[sizeof((comparison *)NULL)->note];
-        plain = strcspn(text, "\\`*_[]<>|&~!$@#:");
-        if (plain) {
-            snprintf(part, sizeof part, "%.*s", (int)plain, text);
-            text_print(stdout, part);
-        } else {
-            printf("\\%c%s", *text, strchr("@#", *text) ? "&zwj;" : "");
-            plain = 1;
-        }
-    }
-}
-
 static void print_markdown_row(const comparison *result, row_cells cells) {
     for (size_t column = 0; column < CELL_COUNT; column++) {
         if (has_column(column, !result->side_by_side)) {
             fputs("| ", stdout);
-            print_markdown_text(cells.text[column]);
+            text_print_markdown(stdout, cells.text[column]);
             putchar(' ');
         }
     }
@@ -94,7 +80,7 @@ static bool is_notable(const comparison *result, const compared_row *row) {
 int print_verdict_markdown(comparison *result, bool passed) {
     sort_worst_first(result);
     printf("**%s**\n\n", summarise(result, passed).text);
-    print_markdown_text(result->note);
+    text_print_markdown(stdout, result->note);
     putchar('\n');
     const size_t shown = count_shown(result, MARKDOWN_ROWS);
     size_t notable = shown;

@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import runpy
 import subprocess
 import sys
 import tarfile
@@ -57,6 +58,48 @@ def test_the_report_shows_everything_and_keeps_names_as_text(report, sample, tmp
     assert {"memory limit", "avx2", "later", "_<script>$\\x$"} <= texts
 
 
+def test_the_report_opens_with_the_card_and_ends_with_the_build(report, root, sample, tmp_path):
+    card = json.loads((root / "tests/samples/score-v1.json").read_text())
+    row = {
+        **sample["benchmarks"][0],
+        "name": "gemm/avx2/1x576x1536:weight-zp",
+        "family": "gemm",
+        "unit": "operations",
+    }
+    (tmp_path / "a.json").write_text(json.dumps({**sample, "score": card, "benchmarks": [row]}))
+    report(tmp_path, "-o", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    words = "1 row, 1536 inputs to 576 outputs; weights with a zero point"
+    places = [
+        page.index(part) for part in ["Bits verified", "Llama 8B", "GEMM: ", words, "Build details", "-O3"]
+    ]
+    assert places == sorted(places)
+
+    card.update(cpu=HOSTILE, fingerprint="0" * 16, date="2999", verified=False)
+    for row in card["rows"]:
+        row["all_cores"]["speed"] *= 3
+    card["rows"][0]["unit"] = HOSTILE
+    (tmp_path / "b.json").write_text(json.dumps(card))
+    report(tmp_path, "-o", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    top = page.split("<h2")[1]
+    assert "Machines side by side" in top
+    assert "WRONG BITS" in top
+    assert top.count("× 3.00") == len(card["rows"]) + 1
+    assert "<script" not in page
+
+
+def test_the_report_has_words_for_every_size_and_variant(root, quantkern):
+    words = runpy.run_path(str(root / "bench/report/words.py"))
+    for name in (
+        quantkern("bench", "--list").stdout + quantkern("bench", "--list", "--awkward").stdout
+    ).split():
+        kernel, _, label = name.split("/")
+        size, _, variant = label.partition(":")
+        assert words["size_words"](size), name
+        assert not variant or words["variant_words"](kernel, variant), name
+
+
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
@@ -65,6 +108,7 @@ def test_the_report_shows_everything_and_keeps_names_as_text(report, sample, tmp
             "format version 2 is newer",
         ),
         (lambda text: text.replace('"speedup"', '"other"'), 'damaged row 1: "speedup"'),
+        (lambda text: text.replace('"benchmarks"', '"score": 1, "benchmarks"'), "damaged card"),
         (lambda text: text[:-99], "damaged"),
     ],
 )
