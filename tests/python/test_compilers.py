@@ -89,6 +89,7 @@ def zig_cc(run, root):
 )
 def test_links_for_systems_that_cannot_run_here(run, zig_cc, single_file, tmp_path, target, arch, detector):
     flags = [f"--target={target}", "-O0", "-g0", "-fno-sanitize=all", f"-I{single_file.parent}"]
+    flags.append("-Wno-unused-command-line-argument")  # about a flag that zig adds for Windows
     zig_cc(*flags, *WARNINGS, "-c", single_file, "-o", tmp_path / "quantkern.o")
     symbols = run("llvm-nm", tmp_path / "quantkern.o")
     tiers = {name for name, tier in TIERS.items() if tier.arch in ("any", arch)}
