@@ -4,6 +4,7 @@ library_sources = files(
   'idst/encode.c',
   'layers/check.c',
   'layers/create.c',
+  'layers/groups.c',
   'layers/run.c',
   'layers/scaling.c',
   'layers/source.c',

@@ -131,8 +131,8 @@ typedef struct qnt_layer_spec {
     int32_t qmin, qmax; /* narrower limits than the type's; both 0 for none */
     qnt_layer_mode mode;
 
-    /* On x86 without VNNI, a dense 3 by 3 convolution at stride 1 runs faster by taking 32 bytes for every 9
-     * weights, up to 4 MiB. This keeps it at 9. The results are the same. */
+    /* Keeps weights to a byte each; the results are the same. Some tiers run faster with 32 bytes for every 9
+     * in a dense 3 by 3 convolution at stride 1, up to 4 MiB, and avx2 with 9 for every 8 in other layers. */
     bool compact;
 
     uint64_t reserved[8];

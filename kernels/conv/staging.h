@@ -1,5 +1,6 @@
-/* Copies part of a row of activations into the form that the tile reads. For a convolution that row is a
- * pixel's window, so only a few windows ever exist at once. Every step may write a vector past its end. */
+/* Copies part of the depth of a few rows of activations into the form that a tile reads. A row is a pixel's
+ * window, so only a few windows ever exist at once; a matrix has windows of one tap. Every step may write a
+ * vector past its end. */
 #ifndef QNT_KERNELS_CONV_STAGING_H_PER_TIER
 #define QNT_KERNELS_CONV_STAGING_H_PER_TIER
 
@@ -9,126 +10,117 @@
 
 typedef struct stage_source {
     const qnt_layer_job *job;
-    const uint8_t *x; /* the group's first channel */
-    vint padding;
-    bool flip;
+    const uint8_t *x;              /* the group's first channel */
+    size_t inner_first, inner_end; /* the output columns whose windows cross neither side of the image */
+    uint8_t flip, padding;
     bool adjacent_taps; /* a row of the kernel reads consecutive bytes */
 } stage_source;
 
-QNT_INLINE vint stage_convert(vint bytes, bool flip) {
-    const vint staged = TILE_WIDENS ? vi16_from_bytes(bytes) : bytes;
-    return flip ? v_xor(staged, TILE_WIDENS ? vi16_set(0x80) : vi8_set(INT8_MIN)) : staged;
-}
+typedef struct stage_target {
+    uint8_t *staged;
+    size_t row_bytes, rows;
+    bool wide; /* int16, or else bytes */
+} stage_target;
 
 QNT_INLINE stage_source stage_open(const qnt_layer_job *job, size_t group) {
     const qnt_filter *filter = job->filter;
-    const bool flip = qnt_sign_flip(job->x_type, V_SIGNED_INPUTS) != 0;
-    return (stage_source){job, job->x + group * filter->inputs,
-                          stage_convert(vi8_set((int8_t)job->x_zero_point), flip), flip,
-                          filter->groups == 1 && filter->x.dilation == 1};
+    const qnt_window *x = &filter->x;
+    const size_t reach = (x->taps - 1) * x->dilation + 1, right = x->pad_before + job->width;
+    const uint8_t flip = qnt_sign_flip(job->x_type, V_SIGNED_INPUTS);
+    return (stage_source){.job = job,
+                          .x = job->x + group * filter->inputs,
+                          .inner_first = qnt_divide_up(x->pad_before, x->stride),
+                          .inner_end = right < reach ? 0 : (right - reach) / x->stride + 1,
+                          .flip = flip,
+                          .padding = (uint8_t)job->x_zero_point ^ flip,
+                          .adjacent_taps = filter->groups == 1 && x->dilation == 1};
 }
 
-QNT_INLINE vint stage_load(const uint8_t *x, bool flip) {
-    return stage_convert(TILE_WIDENS ? v_load_half(x) : v_load(x), flip);
+QNT_INLINE vint stage_repeat(uint8_t code, bool wide) {
+    return wide ? vi16_set(code) : vi8_set((int8_t)code);
 }
 
-QNT_INLINE void stage_vectors(uint8_t *staged, const uint8_t *x, size_t n, bool flip) {
-    for (size_t i = 0; i < n; i += STAGE_LANES)
-        v_store(staged + i * TILE_INPUT_BYTES, stage_load(x + i, flip));
+QNT_INLINE void stage_pad(const stage_source *from, stage_target to, size_t n) {
+    const vint padding = stage_repeat(from->padding, to.wide);
+    for (size_t i = 0; i < n << to.wide; i += V_BYTES) {
+        for (size_t r = 0; r < to.rows; r++)
+            v_store(to.staged + r * to.row_bytes + i, padding);
+    }
 }
 
-QNT_NOINLINE void stage_tail(uint8_t *staged, const uint8_t *x, size_t n, bool flip) {
-    v_store(staged, stage_convert(v_load_partial(x, n), flip));
+QNT_NOINLINE void stage_tails(uint8_t *staged, size_t row_bytes, size_t rows, bool wide, const uint8_t *x,
+                              size_t across, size_t n, uint8_t flip) {
+    for (size_t r = 0; r < rows; r++) {
+        const vint bytes = v_load_partial(x + r * across, n);
+        v_store(staged + r * row_bytes,
+                v_xor(wide ? vi16_from_bytes(bytes) : bytes, stage_repeat(flip, wide)));
+    }
 }
 
-QNT_INLINE void stage_copy(const stage_source *from, uint8_t *staged, const uint8_t *x, size_t n) {
+/* n codes for each row, whose sources are `across` bytes apart. */
+QNT_INLINE void stage_copy(const stage_source *from, stage_target to, const uint8_t *x, size_t across,
+                           size_t n) {
+    const size_t lanes = V_BYTES >> to.wide;
     const uint8_t *end = from->job->x_end;
-    const size_t whole = end && (size_t)(end - x) >= n + STAGE_LANES ? n : n - n % STAGE_LANES;
-    if (from->flip)
-        stage_vectors(staged, x, whole, true);
-    else
-        stage_vectors(staged, x, whole, false);
-    if (whole < n)
-        stage_tail(staged + whole * TILE_INPUT_BYTES, x + whole, n - whole, from->flip);
-}
-
-QNT_INLINE void stage_pad(const stage_source *from, uint8_t *staged, size_t n) {
-    for (size_t i = 0; i < n; i += STAGE_LANES)
-        v_store(staged + i * TILE_INPUT_BYTES, from->padding);
-}
-
-/* Elements [skip, skip + n) of one row of the kernel, over the image row `line`. */
-QNT_NOINLINE void stage_taps(const stage_source *from, uint8_t *staged, const uint8_t *line, size_t output_x,
-                             size_t skip, size_t n) {
-    const qnt_layer_job *job = from->job;
-    const size_t inputs = job->filter->inputs;
-    size_t tap = skip ? skip / inputs : 0;
-    for (size_t channel = skip - tap * inputs; n > 0; tap++, channel = 0) {
-        const size_t x = qnt_tap_position(&job->filter->x, output_x, tap);
-        const size_t count = qnt_min_size(n, inputs - channel);
-        if (x < job->width)
-            stage_copy(from, staged, line + x * job->x_stride + channel, count);
-        else
-            stage_pad(from, staged, count);
-        staged += count * TILE_INPUT_BYTES;
-        n -= count;
-    }
-}
-
-/* Elements [first, first + n) of a pixel's window. */
-QNT_INLINE void stage_window(const stage_source *from, uint8_t *staged, qnt_pixel pixel, size_t first,
-                             size_t n) {
-    const qnt_layer_job *job = from->job;
-    const qnt_filter *filter = job->filter;
-    const size_t row_length = filter->x.taps * filter->inputs, line_bytes = job->width * job->x_stride;
-    const size_t left = qnt_tap_position(&filter->x, pixel.x, 0);
-    const bool one_piece = from->adjacent_taps && left < job->width && filter->x.taps <= job->width - left;
-    const uint8_t *image = from->x + pixel.image * job->height * line_bytes;
-    size_t tap = first ? first / row_length : 0;
-    for (size_t skip = first - tap * row_length; n > 0; tap++, skip = 0) {
-        const size_t y = qnt_tap_position(&filter->y, pixel.y, tap);
-        const size_t count = qnt_min_size(n, row_length - skip);
-        if (y >= job->height)
-            stage_pad(from, staged, count);
-        else if (one_piece)
-            stage_copy(from, staged, image + y * line_bytes + left * job->x_stride + skip, count);
-        else
-            stage_taps(from, staged, image + y * line_bytes, pixel.x, skip, count);
-        staged += count * TILE_INPUT_BYTES;
-        n -= count;
-    }
-}
-
-/* Stages the whole windows of `rows` pixels from `pixel` on, if they lie side by side and clear of the
- * image's edges and of the input's end. That is most of them, and shallow ones cannot afford a test for each
- * piece. */
-QNT_INLINE bool stage_inner_windows(const stage_source *from, uint8_t *staged, size_t row_bytes,
-                                    qnt_pixel pixel, size_t rows) {
-    const qnt_layer_job *job = from->job;
-    const qnt_filter *filter = job->filter;
-    const size_t top = qnt_tap_position(&filter->y, pixel.y, 0),
-                 left = qnt_tap_position(&filter->x, pixel.x, 0);
-    const size_t taps = filter->y.taps, bottom = qnt_tap_position(&filter->y, pixel.y, taps - 1);
-    const size_t right = qnt_tap_position(&filter->x, pixel.x + rows - 1, filter->x.taps - 1);
-    if (!from->adjacent_taps || top > bottom || bottom >= job->height || left > right ||
-        right >= job->width || pixel.x + rows > job->output_width)
-        return false;
-    const size_t line_bytes = job->width * job->x_stride, n = filter->x.taps * filter->inputs;
-    const size_t down = filter->y.dilation * line_bytes, across = filter->x.stride * job->x_stride;
-    const uint8_t *x = from->x + (pixel.image * job->height + top) * line_bytes + left * job->x_stride;
-    if ((size_t)(job->x_end - x) < (taps - 1) * down + (rows - 1) * across + n + STAGE_LANES)
-        return false;
-    const vint flip = TILE_WIDENS ? vi16_set(from->flip ? 0x80 : 0) : vi8_set(from->flip ? INT8_MIN : 0);
-    for (size_t tap = 0; tap < taps; tap++) {
-        for (size_t i = 0; i < n; i += STAGE_LANES) {
-            V_UNROLLED
-            for (size_t r = 0; r < rows; r++) {
-                const vint codes = stage_load(x + tap * down + r * across + i, false);
-                v_store(staged + r * row_bytes + (tap * n + i) * TILE_INPUT_BYTES, v_xor(codes, flip));
-            }
+    const size_t whole = end && (size_t)(end - x) >= (to.rows - 1) * across + n + lanes ? n : n - n % lanes;
+    const vint flip = stage_repeat(from->flip, to.wide);
+    for (size_t i = 0; i < whole; i += lanes) {
+        for (size_t r = 0; r < to.rows; r++) {
+            const uint8_t *codes = x + r * across + i;
+            v_store(to.staged + r * to.row_bytes + (i << to.wide),
+                    v_xor(to.wide ? vi16_from_bytes(v_load_half(codes)) : v_load(codes), flip));
         }
     }
-    return true;
+    if (whole < n)
+        stage_tails(to.staged + (whole << to.wide), to.row_bytes, to.rows, to.wide, x + whole, across,
+                    n - whole, from->flip);
+}
+
+/* For pixels side by side that have padding under the same taps. */
+QNT_INLINE void stage_run(const stage_source *from, stage_target to, qnt_pixel pixel, size_t first,
+                          size_t n) {
+    const qnt_layer_job *job = from->job;
+    const qnt_filter *filter = job->filter;
+    const size_t inputs = filter->inputs, taps = filter->x.taps;
+    const size_t tap = first ? first / inputs : 0;
+    size_t tap_y = tap ? tap / taps : 0, tap_x = tap - tap_y * taps, skip = first - tap * inputs;
+    for (; n > 0; skip = 0) {
+        const size_t y = qnt_tap_position(&filter->y, pixel.y, tap_y);
+        const size_t x = qnt_tap_position(&filter->x, pixel.x, tap_x);
+        const bool inside = y < job->height && x < job->width;
+        const size_t together = y >= job->height                ? taps - tap_x
+                                : inside && from->adjacent_taps ? qnt_min_size(taps - tap_x, job->width - x)
+                                                                : 1;
+        const size_t count = qnt_min_size(n, together * inputs - skip);
+        if (inside)
+            stage_copy(from, to,
+                       from->x + ((pixel.image * job->height + y) * job->width + x) * job->x_stride + skip,
+                       filter->x.stride * job->x_stride, count);
+        else
+            stage_pad(from, to, count);
+        to.staged += count << to.wide;
+        n -= count;
+        tap_x += together;
+        if (tap_x == taps) {
+            tap_x = 0;
+            tap_y++;
+        }
+    }
+}
+
+/* Elements [first, first + n) of the windows from `pixel` on, each followed by a vector of zeros. Returns the
+ * next pixel. */
+QNT_INLINE qnt_pixel stage_windows(const stage_source *from, stage_target to, qnt_pixel pixel, size_t first,
+                                   size_t n) {
+    for (size_t left = to.rows; left > 0; left -= to.rows) {
+        const bool inner = pixel.x >= from->inner_first && pixel.x < from->inner_end;
+        to.rows = inner ? qnt_min_size(left, from->inner_end - pixel.x) : 1;
+        stage_run(from, to, pixel, first, n);
+        qnt_advance_pixel(from->job, &pixel, to.rows);
+        for (size_t r = 0; r < to.rows; r++, to.staged += to.row_bytes)
+            v_store(to.staged + (n << to.wide), vi32_set(0));
+    }
+    return pixel;
 }
 
 /* The sums of staged rows, each followed by a vector of zeros. */

@@ -4,6 +4,8 @@
 
 #include "kernels/gemm/tile.h"
 
+#define TILE_STRIP_COLUMNS 256
+
 /* A tile always takes one step. */
 QNT_INLINE size_t tile_panel_bytes(size_t depth) {
     return qnt_max_size(qnt_divide_up(depth, TILE.step), 1) * TILE.step * TILE.columns;

@@ -16,9 +16,11 @@ QNT_INLINE void epilogue_columns(const qnt_epilogue *e, qnt_epilogue_kind kind, 
     }
     for (size_t row = 0; row < block.rows; row++) {
         const size_t at = row * block.y_stride + column;
-        vint out[4];
+        vint out[4] = {factors[0], factors[0], factors[0], factors[0]};
         V_UNROLLED
         for (size_t v = 0; v < 4; v++) {
+            if (v == 2 && count <= V_BYTES / 2)
+                break;
             vint acc = v_load(block.sums + row * block.sum_stride + column + v * V_LANES);
             if (!plain && e->bias)
                 acc = vi32_add_saturated(acc, v_load(e->bias + channel + v * V_LANES));

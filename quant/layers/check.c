@@ -131,7 +131,9 @@ static void layer_plan(const qnt_kernels *kernels, qnt_layer_draft *draft) {
     qnt_layer_planner *planner = layer->depthwise ? kernels->depthwise
                                  : layer->matrix  ? kernels->gemm
                                                   : kernels->conv;
-    layer->plan = planner(filter, draft->traits);
+    draft->joined = layer->depthwise ? 1 : qnt_groups_to_join(planner, filter, draft->traits);
+    const qnt_filter joined = qnt_join_groups(filter, draft->joined);
+    layer->plan = planner(&joined, draft->traits);
     layer->finish = kernels->gemm_epilogue;
 }
 

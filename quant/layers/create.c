@@ -57,11 +57,13 @@ static qnt_status layer_fill(qnt_layer_draft *draft) {
     filter->weights = packing->weights;
     filter->offsets = packing->offsets;
     filter->weight_sums = packing->weight_sums;
-    packing->read = qnt_read_weights;
+    packing->read = draft->joined > 1 ? qnt_read_joined_weights : qnt_read_weights;
     packing->source = draft;
     packing->x_type = spec->input_type;
     packing->x_zero_point = spec->input_zero_point;
-    draft->layer.plan.pack(filter, packing);
+    const qnt_filter joined = qnt_join_groups(filter, draft->joined);
+    draft->layer.plan.pack(&joined, packing);
+    *filter = joined;
     return draft->status;
 }
 

@@ -27,6 +27,7 @@ typedef struct qnt_layer_draft {
     size_t channel_step, tap_step, input_step; /* between the spec's weights, in elements */
     bool real_weights, needs_scales;
     qnt_layer_traits traits;
+    size_t joined;     /* how many of the spec's groups the kernels take as one */
     qnt_status status; /* of reading the weights */
 
     qnt_layer layer;
@@ -56,6 +57,11 @@ float qnt_given_weight_scale(const qnt_layer_spec *spec, size_t channel);
 qnt_status qnt_weight_magnitude(const qnt_layer_draft *draft, size_t channel, float *magnitude);
 void qnt_read_weights(void *source, size_t channel, size_t first, size_t count,
                       int8_t *codes); /* of a draft */
+
+/* groups.c: small groups, joined into larger ones. The draft's filter stays the spec's until it is packed. */
+size_t qnt_groups_to_join(qnt_layer_planner *planner, const qnt_filter *filter, qnt_layer_traits traits);
+qnt_filter qnt_join_groups(const qnt_filter *filter, size_t count);
+void qnt_read_joined_weights(void *source, size_t channel, size_t first, size_t count, int8_t *codes);
 
 /* scaling.c: the weight scales; then the epilogue, and the bias. */
 qnt_status qnt_fill_weight_scales(const qnt_layer_draft *draft);

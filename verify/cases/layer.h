@@ -96,12 +96,13 @@ static inline void layer_code_bias(qnt_layer_spec *spec, int32_t *codes) {
     spec->bias_codes = codes;
 }
 
-/* Completes a spec that has its shape, with no extent left 0 that stands for 1. */
+/* Completes a spec that has its shape, with no extent left 0 that stands for 1. It may have its weights. */
 static inline const qnt_layer *layer_build(trial *t, qnt_layer_spec *spec, size_t sums_in_eight) {
     const size_t depth = spec->kernel[0] * spec->kernel[1] * spec->input_channels / spec->groups;
     spec->input_type = layer_byte_type(t);
     spec->input_zero_point = layer_code(t, spec->input_type);
-    layer_choose_weights(t, spec, depth);
+    if (!spec->weights)
+        layer_choose_weights(t, spec, depth);
     int32_t *bias_codes = layer_choose_scaling(t, spec, depth);
     layer_choose_output(t, spec, sums_in_eight);
     layer_code_bias(spec, bias_codes);

@@ -1,4 +1,5 @@
 /* The matrix products of quantkern/layers.h */
+#include "quant/layers/layer.h"
 #include "tests/unit/field_cases.h"
 #include "verify/known_answers/run.h"
 
@@ -78,6 +79,76 @@ TEST(strides_and_threads_change_nothing) {
     }
     free((void *)a);
     free((void *)w);
+}
+
+/* Against plain sums. Rows of extreme codes come between random ones. */
+static void check_product(const qnt_weights *packed, const int8_t *w, size_t m, size_t n, size_t k,
+                          qnt_type type, const qnt_threads *threads) {
+    const int32_t offset = type == QNT_INT8 ? 128 : 0, zero_point = random_between(0, 255);
+    uint8_t *a = random_bytes(m * k);
+    for (size_t row = 0; row < m; row += 2)
+        memset(a + row * k, (row % 6 == 4 ? 0 : 255) ^ offset, k);
+    int32_t *c = malloc(m * n * sizeof *c);
+    assert_ok(qnt_gemm(a, type, m, 0, zero_point - offset, packed, c, 0, threads));
+    for (size_t i = 0; i < m * n; i++) {
+        int32_t sum = 0;
+        for (size_t j = 0; j < k; j++)
+            sum += ((a[i / n * k + j] ^ offset) - zero_point) * w[i % n * k + j];
+        if (c[i] != sum)
+            fail_msg("%s, %zu by %zu by %zu: output %zu is %d, not %d", qnt_isa(), m, n, k, i, c[i], sum);
+    }
+    free(a);
+    free(c);
+}
+
+/* On avx2, the word after the panels says whether they are those of kernels/gemm/split.h. */
+static void check_choice(const qnt_weights *packed, size_t n, size_t k, bool split) {
+    const uint8_t *after = packed->layer.filter.weights + qnt_divide_up(n, 16) * 16 * qnt_divide_up(k, 4) * 4;
+    if (strcmp(qnt_isa(), "avx2") == 0)
+        assert_int_equal(*(const size_t *)(const void *)after, split);
+}
+
+/* The lists of split_pack.h hold one move for 32 weights. Every column here takes its share, or one. */
+TEST(pairs_at_the_edge_of_int16_are_exact_on_both_sides_of_the_choice) {
+    enum { N = 16, K = 128, PAIRS = N * K / 2, ROOM = N * K / 32 };
+    static const int8_t fitting[][2] = {{64, 64}, {127, 1}, {1, 127}, {-128, 0}, {-1, -127}, {127, -128}};
+    static const int8_t beyond[][2] = {{64, 65}, {127, 2}, {-128, -1}, {-1, -128}, {127, 127}, {-128, -128}};
+    static const size_t counts[] = {0, 1, N, ROOM - 1, ROOM, ROOM + 1, PAIRS};
+    for (size_t i = 0; i < COUNT(counts) * COUNT(beyond); i++) {
+        const size_t count = counts[i / COUNT(beyond)], kind = i % COUNT(beyond);
+        int8_t w[N * K];
+        for (size_t pair = 0; pair < PAIRS; pair++)
+            memcpy(w + pair % N * K + pair / N * 21 % (K / 2) * 2, (pair < count ? beyond : fitting)[kind],
+                   2);
+        FOR_EACH_TIER {
+            qnt_weights *packed = NULL;
+            assert_ok(qnt_weights_pack_i8(w, N, K, &packed));
+            check_choice(packed, N, K, count <= ROOM);
+            check_product(packed, w, 1, N, K, QNT_UINT8, NULL);
+            check_product(packed, w, 15, N, K, kind % 2 ? QNT_INT8 : QNT_UINT8, NULL);
+            qnt_weights_free(packed);
+        }
+    }
+}
+
+/* Bell-shaped weights, but for one column whose pairs all move. The shape leaves a part of every unit. */
+TEST(weights_like_real_ones_are_exact_for_any_rows) {
+    enum { N = 341, K = 1031 };
+    static const size_t row_counts[] = {1, 2, 3, 4, 9, 17, 30};
+    static int8_t w[N * K];
+    for (size_t i = 0; i < COUNT(w); i++) {
+        const int32_t sum = random_between(-42, 42) + random_between(-42, 42) + random_between(-42, 42);
+        w[i] = (int8_t)(i / K == 70 ? -128 : sum);
+    }
+    FOR_EACH_TIER {
+        qnt_weights *packed = NULL;
+        assert_ok(qnt_weights_pack_i8(w, N, K, &packed));
+        check_choice(packed, N, K, true);
+        for (size_t i = 0; i < COUNT(row_counts); i++)
+            check_product(packed, w, row_counts[i], N, K, i % 2 ? QNT_INT8 : QNT_UINT8,
+                          i % 3 ? NULL : three_threads());
+        qnt_weights_free(packed);
+    }
 }
 
 TEST(weights_outlive_their_source_and_a_change_of_tier) {

@@ -34,11 +34,16 @@ static qnt_layer_spec float_layer(size_t groups) {
                             .output_zero_point = -5};
 }
 
-static void run(const qnt_layer_spec *spec, void *y, const qnt_threads *threads) {
+static void convolve(const qnt_layer_spec *spec, const void *x, size_t height, size_t width, void *y,
+                     const qnt_threads *threads) {
     qnt_layer *layer = NULL;
     assert_ok(qnt_layer_create(spec, NULL, 0, &layer));
-    assert_ok(qnt_layer_convolve(layer, image, 1, SIDE, SIDE, y, threads));
+    assert_ok(qnt_layer_convolve(layer, x, 1, height, width, y, threads));
     qnt_layer_free(layer);
+}
+
+static void run(const qnt_layer_spec *spec, void *y, const qnt_threads *threads) {
+    convolve(spec, image, SIDE, SIDE, y, threads);
 }
 
 /* The same layer, quantized step by step with the rest of the API. */
@@ -108,7 +113,7 @@ static void check_real_bias(qnt_layer_spec spec, const by_hand *h) {
 }
 
 TEST(a_float_layer_equals_its_steps) {
-    static const size_t groups[] = {1, 3, CHANNELS};
+    static const size_t groups[] = {1, 3, 18, CHANNELS};
     for (size_t i = 0; i < COUNT(groups); i++) {
         const qnt_layer_spec spec = float_layer(groups[i]);
         const by_hand *h = work_by_hand(&spec);
@@ -306,6 +311,51 @@ TEST(a_compact_layer_is_small_and_the_same) {
     }
 }
 
+/* Vector tiers join these groups, into a depth that is packed in several pieces. */
+TEST(small_groups_equal_their_own_layers) {
+    enum {
+        GROUPS = 8,
+        INPUTS = 37,
+        OUTPUTS = 2,
+        WEIGHTS = 9 * INPUTS * OUTPUTS,
+        WIDTH = 9,
+        PIXELS = 3 * WIDTH
+    };
+    int32_t zero_points[GROUPS * OUTPUTS], y[PIXELS][GROUPS][OUTPUTS], expected[PIXELS][OUTPUTS];
+    for (size_t c = 0; c < COUNT(zero_points); c++)
+        zero_points[c] = random_between(-128, 127);
+    for (size_t with_zero_points = 0; with_zero_points < 2; with_zero_points++) {
+        FOR_EACH_TIER {
+            qnt_layer_spec spec = {.input_channels = (size_t)GROUPS * INPUTS,
+                                   .output_channels = COUNT(zero_points),
+                                   .groups = GROUPS,
+                                   .kernel = {3, 3},
+                                   .pads = {1, 1, 1, 1},
+                                   .input_type = QNT_UINT8,
+                                   .input_zero_point = 200,
+                                   .weights = image,
+                                   .weight_zero_points = with_zero_points ? zero_points : NULL,
+                                   .weight_zero_point_count = with_zero_points * COUNT(zero_points),
+                                   .output_type = QNT_INT32};
+            convolve(&spec, image, 3, WIDTH, y, NULL);
+            spec.groups = 1;
+            spec.input_channels = INPUTS;
+            spec.output_channels = OUTPUTS;
+            spec.weight_zero_point_count /= GROUPS;
+            for (size_t group = 0; group < GROUPS; group++) {
+                uint8_t x[PIXELS][INPUTS];
+                for (size_t p = 0; p < PIXELS; p++)
+                    memcpy(x[p], image + (p * GROUPS + group) * INPUTS, INPUTS);
+                spec.weights = image + group * WEIGHTS;
+                spec.weight_zero_points = with_zero_points ? zero_points + group * OUTPUTS : NULL;
+                convolve(&spec, x, 3, WIDTH, expected, NULL);
+                for (size_t p = 0; p < PIXELS; p++)
+                    assert_memory_equal(y[p][group], expected[p], sizeof expected[p]);
+            }
+        }
+    }
+}
+
 /* ThreadSanitizer keeps its own large state on a thread's stack. */
 enum { THREADS = 3, STACK_BYTES = 1 << 22, PAINT = 0xC3 };
 
@@ -349,8 +399,12 @@ static size_t finish_worker(worker *w) {
 TEST(threads_share_a_layer_on_small_stacks) {
     static worker workers[THREADS];
     static int8_t expected[VALUES];
-    for (size_t groups = 1; groups <= CHANNELS; groups *= CHANNELS) {
-        const qnt_layer_spec spec = float_layer(groups);
+    /* One for each kind of kernel. The last one's codes are small enough for kernels/gemm/split.h. */
+    qnt_layer_spec specs[] = {float_layer(1), float_layer(CHANNELS), float_layer(2), float_layer(2)};
+    specs[3].weight_scales = &(float){0.1F / 70};
+    specs[3].weight_scale_count = 1;
+    for (size_t kind = 0; kind < COUNT(specs); kind++) {
+        const qnt_layer_spec spec = specs[kind];
         run(&spec, expected, NULL);
         FOR_EACH_TIER {
             qnt_layer *layer = NULL;
