@@ -67,8 +67,8 @@ static bool has_short_form(bench_job *job) {
     const bench_affine *config = job->config;
     const qnt_encoding *e = &config->encoding;
     return config->real == QNT_FLOAT32 && (e->type == QNT_INT8 || e->type == QNT_UINT8) &&
-           !bench_threads(job) && e->granularity == QNT_PER_TENSOR && !e->scheme && !e->ties &&
-           !e->reciprocal && !e->qmin && !e->qmax;
+           !bench_threads(job) && !config->general && e->granularity == QNT_PER_TENSOR && !e->scheme &&
+           !e->ties && !e->reciprocal && !e->qmin && !e->qmax;
 }
 
 #define SHORT_CALL(name)                                                                             \

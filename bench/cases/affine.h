@@ -10,6 +10,7 @@ typedef struct bench_affine {
     size_t columns;        /* 0 for a single row; otherwise the case's `multiple` must be a multiple of it */
     int32_t zero_point;
     bench_data data;
+    bool general;   /* never call the short form */
     bool yardstick; /* if no peer does this, time XNNPACK's plain quantize beside it */
 } bench_affine;
 

@@ -11,8 +11,12 @@
             .multiple = 256, .flags = BENCH_IN_CACHE                                             \
     }
 
+static const bench_size short_calls[] = {{"77", .dims = {77}}, {"1001", .dims = {1001}}, {0}};
+
 static const bench_case cases[] = {
     {F32_I8("quantize_f32_i8", .zero_point = 3), .flags = BENCH_HEADLINE},
+    {F32_I8("quantize_f32_i8", .zero_point = 3), .variant = "short", .sizes = short_calls},
+    {F32_I8("quantize_f32_i8", .zero_point = 3, .general = true), .variant = "general", .sizes = short_calls},
     {F32_I8("quantize_f32_i8", .zero_point = 0), .variant = "zp0"},
     {F32_I8("quantize_f32_i8", .zero_point = 3, .encoding.reciprocal = true), .variant = "reciprocal"},
     {F32_I8("quantize_f32_i8", .zero_point = 3, .encoding.ties = QNT_TIES_AWAY), .variant = "away",

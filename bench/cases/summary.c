@@ -31,7 +31,7 @@ static const bench_case cases[] = {
     {"sum_errors_f32", set_up_measure_error, .flags = BENCH_IN_CACHE},
     {"summarize_f32", set_up_observe, .config = &f32},
     {"summarize_f32", set_up_observe, &rows, "rows", .multiple = OBSERVED_ROW, .flags = BENCH_IN_CACHE},
-    {"summarize_f32", set_up_observe, &columns, "columns", .multiple = OBSERVED_ROW, .flags = BENCH_IN_CACHE},
+    {"summarize_columns", set_up_observe, &columns, .multiple = OBSERVED_ROW, .flags = BENCH_IN_CACHE},
     {"summarize_f64", set_up_observe, .config = &f64},
 };
 BENCH_FAMILY(summary, cases);

@@ -3,8 +3,7 @@
 #ifndef QNT_KERNELS_HISTOGRAM_KERNELS_H
 #define QNT_KERNELS_HISTOGRAM_KERNELS_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "kernels/affine.h"
 
 enum {
     QNT_BIN_SHIFT = 12,
@@ -34,8 +33,27 @@ typedef size_t qnt_histogram_fn(const void *x, size_t n, qnt_bin_window window, 
 /* Only lists the bins, in order, and returns how many. `bins` is like `rest` above. */
 typedef size_t qnt_histogram_bins_fn(const void *x, size_t n, uint32_t *bins);
 
-#define QNT_HISTOGRAM_KERNELS(X)                  \
-    X(histogram, histogram_f32, qnt_histogram_fn) \
+enum { QNT_CANDIDATES = 16, QNT_CANDIDATE_SUMS = 4 };
+
+/* Parameters to compare, for integer codes of up to 16 bits. Places past `count` must hold valid ones too,
+ * and their errors are unspecified. */
+typedef struct qnt_candidates {
+    float scales[QNT_CANDIDATES];
+    int32_t zero_points[QNT_CANDIDATES];
+    double errors[QNT_CANDIDATES];
+    size_t count;
+    qnt_code_rule rule;
+} qnt_candidates;
+
+/* Fake-quantizes finite values with each candidate, and adds weight * (restored - value)^2 to its error, in
+ * float64. The last n % QNT_CANDIDATE_SUMS terms are added first. Each other term i goes to partial sum
+ * i % QNT_CANDIDATE_SUMS, and those are added in order. */
+typedef void qnt_histogram_errors_fn(const float *values, const double *weights, size_t n,
+                                     qnt_candidates *candidates);
+
+#define QNT_HISTOGRAM_KERNELS(X)                                \
+    X(histogram, histogram_errors_f32, qnt_histogram_errors_fn) \
+    X(histogram, histogram_f32, qnt_histogram_fn)               \
     X(histogram, histogram_bins_f32, qnt_histogram_bins_fn)
 
 /* The counter of a bin, or QNT_WINDOW_BINS if it is outside the window. */

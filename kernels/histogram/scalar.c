@@ -32,3 +32,27 @@ size_t KERNEL(histogram_bins_f32)(const void *x, size_t n, uint32_t *bins) {
     }
     return listed;
 }
+
+QNT_INLINE double histogram_error(float value, double weight, const qnt_candidates *candidates,
+                                  size_t which) {
+    const float scale = candidates->scales[which];
+    const int32_t zero_point = candidates->zero_points[which];
+    const int32_t code = qnt_quantize_value(value, scale, zero_point, candidates->rule);
+    const double error = (double)qnt_dequantize_value(code, scale, zero_point) - value;
+    return qnt_f64_unfused(weight * (error * error));
+}
+
+void KERNEL(histogram_errors_f32)(const float *values, const double *weights, size_t n,
+                                  qnt_candidates *candidates) {
+    const size_t whole = n - n % QNT_CANDIDATE_SUMS;
+    for (size_t which = 0; which < candidates->count; which++) {
+        for (size_t i = whole; i < n; i++)
+            candidates->errors[which] += histogram_error(values[i], weights[i], candidates, which);
+        for (size_t first = 0; first < QNT_CANDIDATE_SUMS; first++) {
+            double sum = 0;
+            for (size_t i = first; i < whole; i += QNT_CANDIDATE_SUMS)
+                sum += histogram_error(values[i], weights[i], candidates, which);
+            candidates->errors[which] += sum;
+        }
+    }
+}

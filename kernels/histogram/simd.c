@@ -1,4 +1,5 @@
 #include "kernels/simd/simd.h"
+#include "kernels/histogram/errors.h"
 #include "kernels/histogram/kernels.h"
 #include "kernels/minmax/range.h"
 
@@ -76,4 +77,10 @@ size_t KERNEL(histogram_f32)(const void *x, size_t n, qnt_bin_window window, uin
     extremes[0] = vf32_reduce_min(range.min) + 0.0F;
     extremes[1] = vf32_reduce_max(range.max) + 0.0F;
     return (size_t)(next - rest);
+}
+
+void KERNEL(histogram_errors_f32)(const float *values, const double *weights, size_t n,
+                                  qnt_candidates *candidates) {
+    for (size_t which = 0; which < candidates->count; which += V_LANES)
+        histogram_errors(values, weights, n, candidates, which);
 }

@@ -81,17 +81,19 @@ QNT_INLINE vint quantize_steps(vf32 quotient, const quantize_constants *constant
     return vi32_from_f32_even(vf32_from_bits(v_or(vf32_bits(quotient), vi32_set(constants->ties_away))));
 }
 
-/* Interleaving with zeros widens bfloat16 in one step. It works within each 16 bytes, as the packs do, so if
- * those are dealt out to two vectors in turn, the codes come out in order. */
+/* Interleaving with zeros widens bfloat16 in one step. It works within each 16 bytes, and vi16_pack then puts
+ * the lanes back in order. */
 QNT_INLINE bool quantize_interleaves(qnt_quantize_plan plan) {
     return plan.real == QNT_BFLOAT16 && plan.layout == QNT_BY_ROW;
 }
 
-QNT_INLINE vint quantize_dealt(const uint8_t *group, size_t hand) {
-    if (V_BYTES <= 32)
-        return v_load_blocks(group + 16 * hand, 32);
-    const vint first = v_load(group), second = v_load(group + V_BYTES);
-    return hand ? v_odd_pieces(first, second, 1) : v_even_pieces(first, second, 1);
+QNT_INLINE vint quantize_in_order(vint codes, qnt_quantize_plan plan) {
+#if V_BYTES > 16
+    return quantize_interleaves(plan) ? v_restore_halves(codes) : v_restore_order(codes);
+#else
+    (void)plan;
+    return v_restore_order(codes);
+#endif
 }
 
 /* What a group is after each of its first three stages. The fourth orders and stores it. */
@@ -106,9 +108,10 @@ QNT_INLINE void quantize_divide_half(quantize_stages *stages, const void *x, siz
     const size_t i = group + 2 * half * V_LANES;
     vf32 first, second;
     if (quantize_interleaves(plan)) {
-        const vint dealt = quantize_dealt(qnt_source_at(x, group, plan.real), half);
-        first = vf32_from_bits(vi16_zip(vi32_set(0), dealt, false));
-        second = vf32_from_bits(vi16_zip(vi32_set(0), dealt, true));
+        vint both = v_load(qnt_source_at(x, i, plan.real));
+        QNT_COMPUTE_NOW(both); /* or it is loaded twice */
+        first = vf32_from_bits(vi16_zip(vi32_set(0), both, false));
+        second = vf32_from_bits(vi16_zip(vi32_set(0), both, true));
     } else {
         first = vf32_load_real(x, i, plan.real, V_LANES);
         second = vf32_load_real(x, i + V_LANES, plan.real, V_LANES);
@@ -158,7 +161,7 @@ QNT_INLINE void quantize_narrow(quantize_stages *stages, size_t i, const quantiz
 
 QNT_INLINE vint quantize_codes(const quantize_stages *stages, const quantize_constants *constants,
                                qnt_quantize_plan plan) {
-    const vint codes = quantize_interleaves(plan) ? stages->codes : v_restore_order(stages->codes);
+    const vint codes = quantize_in_order(stages->codes, plan);
     if (plan.codes == QNT_ANY_CODES)
         return vi8_add_wrapping(vu8_min(codes, constants->span), constants->qmin);
     return plan.codes == QNT_CENTRED_INT8 ? vi8_min(vi8_max(codes, constants->qmin), constants->qmax) : codes;

@@ -29,8 +29,9 @@ QNT_INLINE void quantize_general(const void *x, void *q, qnt_tile tile, qnt_layo
                        })}
 
 /* The columns [begin, end) of one row of one-byte codes, by a kernel that is made of the loop above. */
-QNT_NOINLINE void quantize_part_by(qnt_tile_fn *general, const void *x, uint8_t *q, const qnt_tile *tile,
-                                   qnt_layout layout, qnt_type real, size_t row, size_t begin, size_t end) {
+QNT_NOINLINE QNT_ONE_COPY
+    void quantize_part_by(qnt_tile_fn *general, const void *x, uint8_t *q, const qnt_tile *tile,
+                          qnt_layout layout, qnt_type real, size_t row, size_t begin, size_t end) {
     const qnt_tile part = qnt_tile_part(tile, layout, row, begin, end);
     const size_t i = row * tile->columns + begin;
     general(qnt_source_at(x, i, real), q + i, &part);

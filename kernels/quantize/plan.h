@@ -5,11 +5,12 @@
 #include "kernels/affine.h"
 
 enum {
-    QNT_PREPARED = 1024,       /* columns whose parameters are worked out at a time */
-    QNT_CHECKED_BLOCK = 16384, /* elements between checks for NaN, and so the most that is done twice */
-    QNT_STREAM_BLOCK = 128,    /* beyond the caches, elements read before turning to the next stream */
-    QNT_STREAM_AHEAD = 1024,   /* and bytes asked for ahead of them */
-    QNT_FEWEST_FAST_ROWS = 4   /* with fewer, preparing each column costs more than dividing */
+    QNT_PREPARED = 1024,     /* columns whose parameters are worked out at a time */
+    QNT_SHORT_BLOCK = 16384, /* elements between checks for NaN, at first and after one */
+    QNT_LONG_BLOCK = 65536,  /* and otherwise; it is the most that is done twice */
+    QNT_STREAM_BLOCK = 128,  /* beyond the caches, elements read before turning to the next stream */
+    QNT_STREAM_AHEAD = 1024, /* and bytes asked for ahead of them */
+    QNT_FEWEST_FAST_ROWS = 4 /* with fewer, preparing each column costs more than dividing */
 };
 
 /* The zero points and limits that a loop can take. */

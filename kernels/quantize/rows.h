@@ -31,18 +31,23 @@ QNT_INLINE size_t quantize_rows(const void *x, uint8_t *q, const qnt_tile *tile,
     }
 }
 
-/* The rows from `row` on, in blocks. Those that `fast` does not finish go to `general`. */
+/* The rows from `row` on, in blocks. Data with one NaN tends to have more, so the first block is short, and
+ * what `fast` does not finish goes to `general` as a long one. */
 QNT_NOINLINE void quantize_in_blocks(const void *x, uint8_t *q, const qnt_tile *tile, size_t row,
                                      quantize_rows_fn *fast, qnt_tile_fn *general, qnt_type real) {
     const size_t n = tile->columns;
-    for (; row < tile->rows; row++) {
-        for (size_t begin = 0; begin < n; begin += QNT_CHECKED_BLOCK) {
-            const qnt_tile part =
-                qnt_tile_part(tile, QNT_BY_ROW, row, begin, qnt_min_size(begin + QNT_CHECKED_BLOCK, n));
+    for (size_t length = QNT_SHORT_BLOCK; row < tile->rows; row++) {
+        qnt_tile part = qnt_tile_part(tile, QNT_BY_ROW, row, 0, n);
+        for (size_t begin = 0; begin < n; begin += part.columns) {
             const void *in = qnt_source_at(x, row * n + begin, real);
             uint8_t *out = q + row * n + begin;
-            if (part.columns < QNT_GROUP || !fast(in, out, &part))
+            part.columns = qnt_min_size(length, n - begin);
+            length = QNT_LONG_BLOCK;
+            if (part.columns < QNT_GROUP || !fast(in, out, &part)) {
+                part.columns = qnt_min_size(length, n - begin);
+                length = QNT_SHORT_BLOCK;
                 general(in, out, &part);
+            }
         }
     }
 }
@@ -65,7 +70,7 @@ QNT_INLINE void quantize_row_from_memory(const void *x, uint8_t *q, const qnt_ti
             if (quantize_block_from_memory(in, out, begin, end, constants, plan, QNT_STREAM_AHEAD, bypass))
                 continue;
             /* Data with one NaN tends to have more. */
-            general_until = turn + QNT_CHECKED_BLOCK / QNT_STREAM_BLOCK;
+            general_until = turn + QNT_SHORT_BLOCK / QNT_STREAM_BLOCK;
         }
         quantize_part_by(general, x, q, tile, QNT_BY_ROW, plan.real, row, begin, end);
     }

@@ -55,7 +55,7 @@ QNT_INLINE void quantize_by_row(const void *x, void *q, const qnt_tile *tile, qu
         loops.from_memory(x, q, tile);
     } else {
         quantize_rows_fn *fast = quantize_choose(tile, loops);
-        const size_t done = tile->columns <= QNT_CHECKED_BLOCK ? fast(x, q, tile) : 0;
+        const size_t done = tile->columns <= QNT_SHORT_BLOCK ? fast(x, q, tile) : 0;
         if (done < tile->rows)
             quantize_in_blocks(x, q, tile, done, fast, loops.general, loops.real);
     }

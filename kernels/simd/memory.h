@@ -34,12 +34,30 @@ QNT_INLINE void v_store_elements(void *data, size_t i, qnt_type type, size_t cou
         v_store_quarter(p, elements);
 }
 
-QNT_INLINE vf32 vf32_load_real(const void *data, size_t i, qnt_type type, size_t count) {
+QNT_INLINE vint vi32_load_code(const void *data, size_t i, qnt_type type, size_t count) {
+#if V_BYTES > 16
+    if (count >= V_LANES && type != QNT_INT32)
+        return v_load_widened(qnt_source_at(data, i, type), type);
+#endif
     const vint elements = v_load_elements(data, i, type, count);
     switch (type) {
-    case QNT_FLOAT16: return vf32_widen_f16(elements);
-    case QNT_BFLOAT16: return vf32_from_bits(vi32_shift_left(vi32_widen_u16(elements), 16));
-    default: return vf32_from_bits(elements);
+    case QNT_INT8: return vi32_widen_i8(elements);
+    case QNT_INT16: return vi32_widen_i16(elements);
+    case QNT_UINT16: return vi32_widen_u16(elements);
+    case QNT_INT32: return elements;
+    default: return vi32_widen_u8(elements);
+    }
+}
+
+QNT_INLINE vf32 vf32_load_real(const void *data, size_t i, qnt_type type, size_t count) {
+#if V_BYTES > 16
+    if (count >= V_LANES && type == QNT_FLOAT16)
+        return vf32_from_bits(v_load_widened(qnt_source_at(data, i, type), type));
+#endif
+    switch (type) {
+    case QNT_FLOAT16: return vf32_widen_f16(v_load_elements(data, i, type, count));
+    case QNT_BFLOAT16: return vf32_from_bits(vi32_shift_left(vi32_load_code(data, i, QNT_UINT16, count), 16));
+    default: return vf32_from_bits(v_load_elements(data, i, type, count));
     }
 }
 
@@ -55,17 +73,6 @@ QNT_INLINE vint vf32_as_real(vf32 x, qnt_type type) {
 
 QNT_INLINE void vf32_store_real(void *data, size_t i, qnt_type type, size_t count, vf32 x) {
     v_store_elements(data, i, type, count, vf32_as_real(x, type));
-}
-
-QNT_INLINE vint vi32_load_code(const void *data, size_t i, qnt_type type, size_t count) {
-    const vint elements = v_load_elements(data, i, type, count);
-    switch (type) {
-    case QNT_INT8: return vi32_widen_i8(elements);
-    case QNT_INT16: return vi32_widen_i16(elements);
-    case QNT_UINT16: return vi32_widen_u16(elements);
-    case QNT_INT32: return elements;
-    default: return vi32_widen_u8(elements);
-    }
 }
 
 QNT_INLINE void vi32_store_code(void *data, size_t i, qnt_type type, size_t count, vint codes) {

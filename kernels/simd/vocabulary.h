@@ -66,6 +66,10 @@ QNT_INLINE vf64 vf64_from_i32_low(vint), vf64_from_i32_high(vint);
 QNT_INLINE vint vi32_widen_i8(vint), vi32_widen_u8(vint), vi32_widen_i16(vint), vi32_widen_u16(vint);
 QNT_INLINE vint vi32_narrow_8(vint), vi32_narrow_16(vint), vf32_narrow_f16(vf32);
 QNT_INLINE vf32 vf32_widen_f16(vint);
+#if V_BYTES > 16
+/* Loads and widens float16, or integers of 8 or 16 bits. As two ops, gcc adds a shuffle between registers. */
+QNT_INLINE vint v_load_widened(const void *, qnt_type);
+#endif
 
 /* Bits, and integers of 32 and 64 bits */
 QNT_INLINE vint v_and(vint, vint), v_or(vint, vint), v_xor(vint, vint), vi32_set(int32_t), vi32_abs(vint);
@@ -96,6 +100,9 @@ QNT_INLINE vint vi32_compress(vint, uint32_t bits);   /* the picked lanes in ord
  * v_restore_order, undoes it. */
 QNT_INLINE vint vi16_pack(vint, vint), vi8_pack_unordered(vint, vint), vu8_pack_unordered(vint, vint);
 QNT_INLINE vint v_restore_order(vint);
+#if V_BYTES > 16
+QNT_INLINE vint v_restore_halves(vint); /* the same after a byte pack of 16-bit lanes that were in order */
+#endif
 
 /* Integers of 16 and 8 bits */
 QNT_INLINE vint vi16_set(int16_t), vi16_add_saturated(vint, vint), vi16_mul_low(vint, vint);

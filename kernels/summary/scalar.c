@@ -26,6 +26,14 @@ void KERNEL(summarize_f64)(const void *x, size_t n, qnt_summary *summary) {
     summarize_reference(x, n, summary, QNT_FLOAT64);
 }
 
+void KERNEL(summarize_columns)(const void *x, const qnt_column_summaries *summaries) {
+    const qnt_column_summaries s = *summaries;
+    for (size_t row = 0; row < s.rows; row++) {
+        for (size_t column = 0; column < s.columns; column++)
+            qnt_summarize_in_column(&s, column, qnt_load_real(x, row * s.stride + column, s.real));
+    }
+}
+
 void KERNEL(sum_errors_f32)(const void *x, const void *restored, size_t n, qnt_error_sums *sums) {
     for (size_t i = 0; i < n; i++) {
         const float value = qnt_load_f32(x, i), other = qnt_load_f32(restored, i);

@@ -1,4 +1,5 @@
 #include "kernels/simd/simd.h"
+#include "kernels/summary/columns.h"
 #include "kernels/summary/errors.h"
 #include "kernels/summary/kernels.h"
 
@@ -114,6 +115,15 @@ void KERNEL(summarize_f32)(const void *x, size_t n, qnt_summary *summary) {
 
 void KERNEL(summarize_f64)(const void *x, size_t n, qnt_summary *summary) {
     summarize(x, n, summary, QNT_FLOAT64);
+}
+
+void KERNEL(summarize_columns)(const void *x, const qnt_column_summaries *summaries) {
+    if (summaries->real == QNT_FLOAT16)
+        summary_add_columns(x, *summaries, QNT_FLOAT16);
+    else if (summaries->real == QNT_BFLOAT16)
+        summary_add_columns(x, *summaries, QNT_BFLOAT16);
+    else
+        summary_add_columns(x, *summaries, QNT_FLOAT32);
 }
 
 void KERNEL(sum_errors_f32)(const void *x, const void *restored, size_t n, qnt_error_sums *sums) {

@@ -3,9 +3,8 @@
 #include "quant/affine/self_scaled.h"
 #include "quant/checks.h"
 
-/* False if a range is empty. */
-static bool compute_params(const qnt_kernels *kernels, const qnt_checked_encoding *checked, const float *mins,
-                           const float *maxs, size_t count, float *scales, int32_t *zero_points) {
+bool qnt_compute_params(const qnt_kernels *kernels, const qnt_checked_encoding *checked, const float *mins,
+                        const float *maxs, size_t count, float *scales, int32_t *zero_points) {
     const qnt_params_rule rule = {checked->rule.qmin, checked->rule.qmax, checked->middle,
                                   checked->keep_range, checked->rule.ties_away};
     qnt_params_fn *kernel = checked->symmetric ? kernels->params_symmetric : kernels->params_asymmetric;
@@ -29,8 +28,8 @@ qnt_status qnt_check_param_arrays(const qnt_param_arrays *arrays) {
 qnt_status qnt_store_params(void *context, size_t first, size_t count, const float *mins, const float *maxs) {
     const qnt_param_arrays *out = context;
     const bool none_empty =
-        compute_params(out->job->kernels, &out->job->encoding, mins, maxs, count, out->scales + first,
-                       out->zero_points ? out->zero_points + first : NULL);
+        qnt_compute_params(out->job->kernels, &out->job->encoding, mins, maxs, count, out->scales + first,
+                           out->zero_points ? out->zero_points + first : NULL);
     return none_empty ? QNT_OK : QNT_ERROR_EMPTY;
 }
 
@@ -43,7 +42,7 @@ qnt_status qnt_params_from_range(float min, float max, const qnt_encoding *encod
     QNT_REQUIRE(qnt_is_range(min, max), QNT_ERROR_RANGE);
     const qnt_kernels *kernels;
     QNT_TRY(qnt_active_kernels(&kernels));
-    compute_params(kernels, &checked, &min, &max, 1, scale, zero_point);
+    qnt_compute_params(kernels, &checked, &min, &max, 1, scale, zero_point);
     return QNT_OK;
 }
 

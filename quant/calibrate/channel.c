@@ -52,13 +52,6 @@ void qnt_channel_free(qnt_channel *channel) {
     *channel = qnt_empty_channel();
 }
 
-static void channel_add_tally(qnt_tally *into, qnt_tally from) {
-    into->min = from.min < into->min ? from.min : into->min;
-    into->max = from.max > into->max ? from.max : into->max;
-    into->sum += from.sum;
-    into->count += from.count;
-}
-
 static qnt_status channel_keep_doubles(qnt_list *doubles, qnt_reals x) {
     QNT_TRY(qnt_list_reserve(doubles, x.n, sizeof(double)));
     for (size_t i = 0; i < x.n; i++) {
@@ -116,7 +109,7 @@ qnt_status qnt_channel_take(qnt_channel *channel, const qnt_recipe *recipe, qnt_
         QNT_TRY(channel_take_part(channel, recipe, qnt_reals_part(x, first, at_once), &summary));
     if (recipe->keeping >= QNT_KEEP_FLOATS)
         QNT_TRY(qnt_channel_keep_values(channel, recipe, x));
-    channel_add_tally(&channel->latest, (qnt_tally){summary.min, summary.max, 0, x.n - summary.non_finite});
+    qnt_add_tally(&channel->latest, (qnt_tally){summary.min, summary.max, 0, x.n - summary.non_finite});
     channel->non_finite += summary.non_finite;
     *sum = 0;
     for (size_t lane = 0; lane < QNT_SUM_LANES; lane++)
@@ -131,7 +124,7 @@ static qnt_status channel_add_kept(qnt_channel *into, const qnt_channel *from, c
 }
 
 qnt_status qnt_channel_join(qnt_channel *into, const qnt_channel *from, const qnt_recipe *recipe) {
-    channel_add_tally(&into->latest, from->latest);
+    qnt_add_tally(&into->latest, from->latest);
     return channel_add_kept(into, from, recipe);
 }
 
@@ -143,7 +136,7 @@ qnt_status qnt_channel_merge(qnt_channel *into, const qnt_channel *from, const q
         past->mean_of_means = qnt_f64_unfused(past->mean_of_means * ((double)past->batches / batches)) +
                               qnt_f64_unfused(other.mean_of_means * ((double)other.batches / batches));
         past->batches += other.batches;
-        channel_add_tally(&past->tally, other.tally);
+        qnt_add_tally(&past->tally, other.tally);
     }
     return channel_add_kept(into, from, recipe);
 }
@@ -165,7 +158,7 @@ qnt_history qnt_channel_history(const qnt_channel *channel, double alpha) {
         history.average_min = k == 1 ? latest.min : channel_blend(alpha, latest.min, history.average_min);
         history.average_max = k == 1 ? latest.max : channel_blend(alpha, latest.max, history.average_max);
     }
-    channel_add_tally(&history.tally, latest);
+    qnt_add_tally(&history.tally, latest);
     return history;
 }
 

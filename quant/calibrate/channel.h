@@ -23,6 +23,13 @@ typedef struct qnt_tally {
     uint64_t count;
 } qnt_tally;
 
+static inline void qnt_add_tally(qnt_tally *into, qnt_tally from) {
+    into->min = from.min < into->min ? from.min : into->min;
+    into->max = from.max > into->max ? from.max : into->max;
+    into->sum += from.sum;
+    into->count += from.count;
+}
+
 typedef struct qnt_history {
     qnt_tally tally;
     uint64_t batches;

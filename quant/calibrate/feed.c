@@ -1,6 +1,7 @@
 #include "quant/calibrate/feed.h"
 
 #include "dispatch/platform.h"
+#include "quant/calibrate/columns.h"
 #include "quant/calibrate/tasks.h"
 #include "quant/checks.h"
 
@@ -130,8 +131,16 @@ static qnt_status feed_some_channels(const void *job, size_t begin, size_t end) 
     const feed_layout *layout = job;
     const size_t run = layout->run, last = layout->first + layout->x.n;
     const size_t rows = run * qnt_element_size(layout->x.type) >= 64 ? SIZE_MAX : FEED_GATHERED / run;
+    const bool only_tallies =
+        run == 1 && layout->recipe->keeping == QNT_KEEP_NOTHING && layout->x.type != QNT_FLOAT64;
     for (size_t from = layout->first, to; from < last; from = to) {
         to = (last - from) / layout->stride < rows ? last : from + rows * layout->stride;
+        if (only_tallies && from % layout->stride == 0 && to % layout->stride == 0) {
+            qnt_tally_columns(layout->channels + begin, layout->recipe->kernels,
+                              qnt_source_at(layout->x.data, from - layout->first + begin, layout->x.type),
+                              layout->x.type, (to - from) / layout->stride, end - begin, layout->stride);
+            continue;
+        }
         for (size_t channel = begin; channel < end; channel++) {
             const size_t before = feed_count_before(layout, channel, from);
             const size_t count = feed_count_before(layout, channel, to) - before;

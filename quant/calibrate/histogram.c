@@ -7,6 +7,7 @@ enum {
     HISTOGRAM_PAGES = QNT_BINS / QNT_PAGE_BINS,
     HISTOGRAM_AT_ONCE = 4096,
     HISTOGRAM_MOST_LISTED = 8192,
+    HISTOGRAM_MOST_RANKED = 64,
     HISTOGRAM_FEWEST_FOR_WINDOW = 32768
 };
 
@@ -190,14 +191,31 @@ static void histogram_sort_by(const uint32_t *from, uint32_t *to, size_t n, int 
         to[starts[from[i] >> shift & 127]++] = from[i];
 }
 
+/* Puts each bin after all smaller ones. That is quadratic, but it vectorises and has no branches. */
+static void histogram_sort_by_rank(const uint32_t *from, uint32_t *to, size_t n) {
+    int32_t keys[HISTOGRAM_MOST_RANKED]; /* no two are equal */
+    for (size_t i = 0; i < n; i++)
+        keys[i] = (int32_t)((size_t)from[i] * HISTOGRAM_MOST_RANKED + i);
+    for (size_t i = 0; i < n; i++) {
+        uint32_t rank = 0;
+        for (size_t other = 0; other < n; other++)
+            rank += keys[other] < keys[i];
+        to[rank] = from[i];
+    }
+}
+
 static qnt_status histogram_list_few(const qnt_list *few, qnt_list *counts) {
     const size_t n = few->count;
     QNT_TRY(qnt_list_reserve(counts, n, sizeof(qnt_bin_count)));
     uint32_t *sorted = qnt_allocate_array(2 * n, sizeof *sorted);
     QNT_REQUIRE(sorted, QNT_ERROR_MEMORY);
-    histogram_sort_by(few->items, sorted, n, 0);
-    histogram_sort_by(sorted, sorted + n, n, 7);
-    histogram_sort_by(sorted + n, sorted, n, 14);
+    if (n <= HISTOGRAM_MOST_RANKED) {
+        histogram_sort_by_rank(few->items, sorted, n);
+    } else {
+        histogram_sort_by(few->items, sorted, n, 0);
+        histogram_sort_by(sorted, sorted + n, n, 7);
+        histogram_sort_by(sorted + n, sorted, n, 14);
+    }
     qnt_bin_count *out = counts->items;
     for (size_t i = 0; i < n; i++) {
         if (i == 0 || sorted[i] != sorted[i - 1])

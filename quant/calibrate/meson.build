@@ -1,6 +1,7 @@
 library_sources += files(
   'channel.c',
   'checksum.c',
+  'columns.c',
   'distribution.c',
   'entropy.c',
   'feed.c',

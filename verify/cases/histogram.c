@@ -44,3 +44,33 @@ void case_histogram_bins_f32(trial *t) {
     for (size_t unspecified = listed; unspecified < t->length; unspecified++)
         bins[unspecified] = 0;
 }
+
+/* Values lie on or beside a threshold of one of the candidates. */
+void case_histogram_errors_f32(trial *t) {
+    const size_t n = t->length % 70;
+    qnt_candidates candidates = {.count = trial_below(t, QNT_CANDIDATES + 1)};
+    const int32_t bound = 1 << trial_between(t, 1, 15);
+    candidates.rule.qmin = trial_between(t, -bound, 0);
+    candidates.rule.qmax = trial_between(t, 1, bound - 1);
+    candidates.rule.ties_away = trial_one_in(t, 3);
+    candidates.rule.reciprocal = trial_one_in(t, 3);
+    const bool extreme = trial_one_in(t, 8);
+    for (size_t which = 0; which < QNT_CANDIDATES; which++) {
+        candidates.scales[which] = input_scale(t, extreme);
+        candidates.zero_points[which] = trial_between(t, candidates.rule.qmin, candidates.rule.qmax);
+        candidates.errors[which] = (double)trial_below(t, 2);
+    }
+    float *values = trial_aligned_input(t, "values", QNT_FLOAT32, n);
+    double *weights = trial_aligned_input(t, "weights", QNT_FLOAT64, n);
+    for (size_t i = 0; i < n; i++) {
+        const float scale = candidates.scales[trial_below(t, QNT_CANDIDATES)];
+        const int32_t half_steps = trial_between(t, -2 * bound, 2 * bound);
+        const float value = input_multiple(scale, half_steps, trial_between(t, -1, 1));
+        values[i] = qnt_f32_is_finite(value) ? value : FLT_MAX;
+        weights[i] = trial_between(t, 1, 1000);
+    }
+    t->kernels->histogram_errors_f32(values, weights, n, &candidates);
+    double *errors = trial_aligned_output(t, "errors", QNT_FLOAT64, candidates.count);
+    for (size_t which = 0; which < candidates.count; which++)
+        errors[which] = candidates.errors[which];
+}

@@ -75,6 +75,7 @@ const sweep sweeps[] = {
     SWEEP(quantize_f32_u8, by_row, FLOAT32, UINT8, positive_thresholds, U8),
     SWEEP(quantize_f32_i8, by_row, FLOAT32, INT8, negative_thresholds, I8, .zero_point = 127),
     SWEEP(quantize_f32_u8, by_row, FLOAT32, UINT8, positive_thresholds, U8, AWAY),
+    SWEEP(quantize_f32_i8, by_row, FLOAT32, INT8, negative_thresholds, I8, .zero_point = 127, AWAY),
     SWEEP(fake_quantize_f32, by_row, FLOAT32, FLOAT32, positive_thresholds, U8),
 
     /* Each option, and each loop that the kernels specialise. */
@@ -84,7 +85,9 @@ const sweep sweeps[] = {
     FROM_F32(f32_i8, INT8, I8, .scale = 0.1F, AWAY),
     FROM_F32(f32_i8, INT8, LIMITS(-127, 127), .scale = 0.3F, RECIPROCAL),
     FROM_F32(f32_i8, INT8, I8, .scale = 0.3F, .zero_point = 5, AWAY, RECIPROCAL),
+    FROM_F32(f32_i8, INT8, I8, .scale = 0.3F, .zero_point = 5, RECIPROCAL),
     FROM_F32(f32_u8, UINT8, U8, .scale = 6 / 255.0F),
+    FROM_F32(f32_u8, UINT8, LIMITS(3, 200), .scale = 0.7F, .zero_point = 90),
     FROM_F32(f32_u8, UINT8, U8, .scale = 0.5F, .zero_point = 128, AWAY),
     FROM_F32(f32_u8, UINT8, U8, .scale = 3, .zero_point = 255, RECIPROCAL),
     FROM_F32(f32_i16, INT16, I16, .scale = 0.1F, .zero_point = -300),

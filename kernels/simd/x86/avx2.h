@@ -88,6 +88,15 @@ QNT_INLINE vint vi32_widen_u8(vint x) { return _mm256_cvtepu8_epi32(low128(x)); 
 QNT_INLINE vint vi32_widen_i16(vint x) { return _mm256_cvtepi16_epi32(low128(x)); }
 QNT_INLINE vint vi32_widen_u16(vint x) { return _mm256_cvtepu16_epi32(low128(x)); }
 QNT_INLINE vf32 vf32_widen_f16(vint x) { return _mm256_cvtph_ps(low128(x)); }
+QNT_INLINE vint v_load_widened(const void *p, qnt_type type) {
+    switch (type) {
+    case QNT_FLOAT16: return vf32_bits(_mm256_cvtph_ps(_mm_loadu_si128(p)));
+    case QNT_INT16: return _mm256_cvtepi16_epi32(_mm_loadu_si128(p));
+    case QNT_UINT16: return _mm256_cvtepu16_epi32(_mm_loadu_si128(p));
+    case QNT_INT8: return _mm256_cvtepi8_epi32(_mm_loadl_epi64(p));
+    default: return _mm256_cvtepu8_epi32(_mm_loadl_epi64(p));
+    }
+}
 QNT_INLINE vint vi32_narrow_8(vint x) {
     return v_restore_order(_mm256_shuffle_epi8(x, vi32_set(0x0C080400)));
 }

@@ -104,6 +104,15 @@ QNT_INLINE vint vi32_widen_u8(vint x) { return _mm512_cvtepu8_epi32(low128(x)); 
 QNT_INLINE vint vi32_widen_i16(vint x) { return _mm512_cvtepi16_epi32(low256(x)); }
 QNT_INLINE vint vi32_widen_u16(vint x) { return _mm512_cvtepu16_epi32(low256(x)); }
 QNT_INLINE vf32 vf32_widen_f16(vint x) { return _mm512_cvtph_ps(low256(x)); }
+QNT_INLINE vint v_load_widened(const void *p, qnt_type type) {
+    switch (type) {
+    case QNT_FLOAT16: return vf32_bits(_mm512_cvtph_ps(_mm256_loadu_si256(p)));
+    case QNT_INT16: return _mm512_cvtepi16_epi32(_mm256_loadu_si256(p));
+    case QNT_UINT16: return _mm512_cvtepu16_epi32(_mm256_loadu_si256(p));
+    case QNT_INT8: return _mm512_cvtepi8_epi32(_mm_loadu_si128(p));
+    default: return _mm512_cvtepu8_epi32(_mm_loadu_si128(p));
+    }
+}
 QNT_INLINE vint vi32_narrow_8(vint x) { return _mm512_castsi128_si512(_mm512_cvtepi32_epi8(x)); }
 QNT_INLINE vint vi32_narrow_16(vint x) { return _mm512_castsi256_si512(_mm512_cvtepi32_epi16(x)); }
 QNT_INLINE vint vf32_narrow_f16(vf32 x) {

@@ -27,16 +27,16 @@ QNT_INLINE vint vi32_weigh_halves(vint x, int16_t low, int16_t high) {
 QNT_INLINE vint vi16_from_bytes(vint x) { return _mm512_cvtepu8_epi16(low256(x)); }
 QNT_INLINE vint vi16_from_signed_bytes(vint x) { return _mm512_cvtepi8_epi16(low256(x)); }
 QNT_INLINE vmask vf32_either_nan(vf32 a, vf32 b) { return _mm512_cmp_ps_mask(a, b, _CMP_UNORD_Q); }
-QNT_INLINE vint narrow_halves(vint a, vint b) {
-    return _mm512_permutexvar_epi64(_mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), _mm512_packus_epi16(a, b));
+QNT_INLINE vint v_restore_halves(vint x) {
+    return _mm512_permutexvar_epi64(_mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), x);
 }
+QNT_INLINE vint narrow_halves(vint a, vint b) { return v_restore_halves(_mm512_packus_epi16(a, b)); }
 #elif QNT_ON(avx2)
 QNT_INLINE vint vi16_from_bytes(vint x) { return _mm256_cvtepu8_epi16(low128(x)); }
 QNT_INLINE vint vi16_from_signed_bytes(vint x) { return _mm256_cvtepi8_epi16(low128(x)); }
 QNT_INLINE vmask vf32_either_nan(vf32 a, vf32 b) { return _mm256_cmp_ps(a, b, _CMP_UNORD_Q); }
-QNT_INLINE vint narrow_halves(vint a, vint b) {
-    return _mm256_permute4x64_epi64(_mm256_packus_epi16(a, b), 0xD8);
-}
+QNT_INLINE vint v_restore_halves(vint x) { return _mm256_permute4x64_epi64(x, 0xD8); }
+QNT_INLINE vint narrow_halves(vint a, vint b) { return v_restore_halves(_mm256_packus_epi16(a, b)); }
 #else
 QNT_INLINE vint vi16_from_bytes(vint x) { return _mm_cvtepu8_epi16(x); }
 QNT_INLINE vint vi16_from_signed_bytes(vint x) { return _mm_cvtepi8_epi16(x); }
