@@ -6,9 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define QNT_VERSION "0.1.0"
+#define QNT_VERSION "0.2.0"
 #define QNT_VERSION_MAJOR 0
-#define QNT_VERSION_MINOR 1
+#define QNT_VERSION_MINOR 2
 #define QNT_VERSION_PATCH 0
 
 #ifndef QNT_API
