@@ -4,6 +4,7 @@ As a program, it saves the outputs that one CPU gives.
 """
 
 import argparse
+import os
 import platform
 import shutil
 import subprocess
@@ -56,7 +57,8 @@ def _on_an_old_cpu(names: Sequence[str]) -> dict[str, Array]:
     linear.version("ggml", "sse4", COMPILERS)  # builds it here, and not in the emulator
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "outputs.npz")
-        subprocess.run([*OLD_CPU, sys.executable, "-m", __name__, path, *names], check=True)
+        environment = os.environ | {"OPENBLAS_CORETYPE": OLD_CPU[-1]}  # a host may have named its own
+        subprocess.run([*OLD_CPU, sys.executable, "-m", __name__, path, *names], env=environment, check=True)
         with np.load(path) as stored:
             return dict(stored)
 
