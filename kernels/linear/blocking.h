@@ -82,7 +82,7 @@ QNT_NOINLINE void linear_write(const qnt_linear_job *job, qnt_linear_part part, 
 QNT_NOINLINE void linear_bands(const qnt_linear_job *job, qnt_linear_part part, size_t height) {
     _Alignas(64) uint8_t staged[LINEAR_STAGED_BYTES];
     _Alignas(64) float sums[LINEAR_BATCH_ROWS * LINEAR_COLUMNS];
-    _Alignas(64) int32_t totals[LINEAR_STREAMS * 4 * LINEAR_COLUMNS];
+    _Alignas(64) int32_t totals[(LINEAR_STREAMS > 1 ? LINEAR_STREAMS * 4 : LINEAR_ROWS) * LINEAR_COLUMNS];
     const qnt_linear_matrix *w = job->w;
     const qnt_linear_shape shape = qnt_linear_shape_of(w->form);
     const bool stages = linear_stages(shape, height);

@@ -26,10 +26,15 @@
 
 #include "kernels/linear/activations.h"
 
+/* Whether a part is a dot product's int32 sum, which can take any number of steps. */
+#define LINEAR_LONG_RUNS (LINEAR_BYTE_STEPS == QNT_LINEAR_STEPS && !LINEAR_PAIRS && !LINEAR_WIDENS)
 #define LINEAR_COLUMNS (LINEAR_VECTORS * V_LANES)
 #define LINEAR_WORD_BYTES (LINEAR_COLUMNS * 4)
-/* Memory gives more when several places are read in turn, so a short band takes several panels at once. */
+/* Most memory gives more when several places are read in turn, so a short band takes several panels at once.
+ */
+#ifndef LINEAR_STREAMS
 #define LINEAR_STREAMS 4U
+#endif
 /* The size of the codes that are unpacked at once, for all full bands. */
 #define LINEAR_STAGED_BYTES 16384U
 
@@ -47,6 +52,7 @@ typedef struct linear_block {
     qnt_linear_shape shape;
     size_t rows;
     bool is_staged;
+    bool resumes; /* a run adds to the parts that it is given */
     const uint8_t *x, *w;
     float *sums;
     int32_t *totals;
@@ -145,11 +151,13 @@ QNT_INLINE void linear_run(linear_part parts[LINEAR_ROWS][LINEAR_VECTORS], linea
             const vint a = vi32_set(qnt_load_i32(x + r * row_bytes, word));
             V_UNROLLED
             for (size_t v = 0; v < LINEAR_VECTORS; v++) {
-                if (i == 0 && !seeded)
+                const bool starts = i == 0 && !b.resumes;
+                if (starts && !seeded)
                     parts[r][v] = linear_now(linear_product(w[v], a, bytes));
                 else
-                    parts[r][v] = linear_now(linear_add(
-                        i ? parts[r][v] : linear_start(linear_run_seed(b, r, c, first)), w[v], a, bytes));
+                    parts[r][v] = linear_now(
+                        linear_add(starts ? linear_start(linear_run_seed(b, r, c, first)) : parts[r][v], w[v],
+                                   a, bytes));
             }
         }
     }
@@ -234,9 +242,9 @@ QNT_INLINE void linear_close_block(linear_block b) {
     }
 }
 
-/* A staged tile fetches what will be staged next. The fastest streams lose by asking for much at once. */
+/* A staged tile fetches what will be staged next. Several fast streams lose by asking for much at once. */
 QNT_INLINE void linear_read_ahead(linear_block b, const uint8_t *w, size_t bytes) {
-    const size_t ahead = b.rows <= 2 && b.shape.bits == 8 ? 256 : 1024;
+    const size_t ahead = LINEAR_STREAMS == 1 ? 6144 : b.rows <= 2 && b.shape.bits == 8 ? 256 : 1024;
     v_read_ahead(w, b.is_staged ? LINEAR_STAGED_BYTES / 8 * (b.shape.bits + 1) : ahead, bytes);
 }
 
@@ -258,6 +266,25 @@ QNT_INLINE void linear_chunk(linear_block b, const uint8_t *staged, size_t c) {
     }
 }
 
+/* A group of int8 codes as a single run, so that its parts never leave the registers. */
+QNT_INLINE void linear_long_run(linear_block b, size_t chunks) {
+    linear_part parts[LINEAR_ROWS][LINEAR_VECTORS];
+    V_UNROLLED
+    for (size_t i = 0; i < b.rows * LINEAR_VECTORS; i++)
+        parts[i / LINEAR_VECTORS][i % LINEAR_VECTORS] = linear_start(0);
+    b.resumes = true;
+    const size_t chunk_bytes = b.shape.bits * LINEAR_WORD_BYTES;
+    const uint8_t *codes = b.w + b.shape.head_bytes * LINEAR_COLUMNS;
+    size_t c = 0;
+    V_ROLLED
+    do {
+        linear_read_ahead(b, codes, chunk_bytes);
+        linear_run(parts, b, codes, c, 0);
+        codes += chunk_bytes;
+    } while (++c < chunks);
+    linear_collect(parts, b, 0);
+}
+
 QNT_INLINE linear_block linear_in_panel(linear_block b, size_t panel, size_t panel_bytes) {
     b.w += panel * panel_bytes;
     b.sums += panel * b.rows * LINEAR_COLUMNS;
@@ -269,16 +296,21 @@ QNT_INLINE linear_block linear_in_panel(linear_block b, size_t panel, size_t pan
 QNT_INLINE void linear_tile(const linear_work *work, qnt_linear_form form, size_t rows) {
     const qnt_linear_shape shape = qnt_linear_shape_of(form);
     const size_t chunks = shape.block ? shape.block / QNT_LINEAR_CHUNK : work->chunks;
-    const size_t panels = rows < LINEAR_ROWS ? work->panels : 1, panel_bytes = work->panel_bytes;
+    const bool one_panel = rows == LINEAR_ROWS || LINEAR_STREAMS == 1;
+    const bool long_run = LINEAR_LONG_RUNS && form == QNT_LINEAR_INT8 && one_panel;
+    const size_t panels = one_panel ? 1 : work->panels, panel_bytes = work->panel_bytes;
     const uint8_t *staged = work->staged;
-    linear_block b = {shape, rows, linear_stages(shape, rows), work->x, work->w, work->sums, work->totals};
+    linear_block b = {shape,      rows,        linear_stages(shape, rows), false, work->x, work->w,
+                      work->sums, work->totals};
     for (size_t left = work->blocks; left > 0; left--) {
         for (size_t p = 0; !linear_is_one_run(shape) && p < panels; p++) {
             linear_read_ahead(b, b.w + p * panel_bytes, shape.head_bytes * LINEAR_COLUMNS);
             linear_open_block(linear_in_panel(b, p, panel_bytes));
         }
+        if (long_run)
+            linear_long_run(b, chunks);
         V_ROLLED
-        for (size_t c = 0; c < chunks; c++) {
+        for (size_t c = 0; !long_run && c < chunks; c++) {
             V_ROLLED
             for (size_t p = 0; p < panels; p++)
                 linear_chunk(linear_in_panel(b, p, panel_bytes), staged, c);

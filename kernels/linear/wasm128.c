@@ -12,6 +12,8 @@
 
 typedef vint linear_part;
 
+QNT_INLINE linear_part linear_start(int32_t seed) { return vi32_set(seed); }
+
 QNT_INLINE vint linear_sum(linear_part part, bool bytes) {
     (void)bytes;
     return part;
