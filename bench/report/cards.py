@@ -57,7 +57,8 @@ def card_section(card: Card) -> Html:
             tag(
                 "p",
                 ALONE,
-                " The limits are measured in the same run: plain reads from memory, and the tier's arithmetic on registers.",
+                " The limits are measured in the same run: plain reads from memory, "
+                "and the tier's arithmetic on registers.",
             ),
         ]
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import charts
-from markup import Html, figure, folded, grid, join, noted, table, tag
+from markup import Content, Html, figure, folded, grid, join, noted, table, tag
 from runs import Case, Peer, Run
 from words import FAMILIES, LAYERS, case_words, variant_words
 
@@ -71,7 +71,7 @@ def speed_table(cases: Sequence[Case]) -> Html:
     """The best tier comes first, where a phone shows it."""
     tiers = tiers_of(cases)[::-1]
     limited = any(case.limit for case in cases)
-    rows = (
+    rows: list[list[Content]] = [
         [
             case_cell(case),
             *(f"{case.tiers[tier].speed:.3g}" if tier in case.tiers else "" for tier in tiers),
@@ -79,7 +79,7 @@ def speed_table(cases: Sequence[Case]) -> Html:
             *[f"{case.best.speed / case.limit:.0%}" if case.limit else ""] * limited,
         ]
         for case in cases
-    )
+    ]
     return table(["case", *tiers, "× scalar", *["of limit"] * limited], rows)
 
 
@@ -117,12 +117,15 @@ def legend_of(peer: Peer) -> str:
 
 def peers_section(cases: Sequence[Case]) -> Html:
     ratios = {case.name: {legend_of(peer): peer.ratio for peer in case.peers} for case in typical(cases)}
-    rows = ([case_cell(c), f"{p.ratio:.2f}", p.name, p.versus, differing(p)] for c in cases for p in c.peers)
+    rows: list[list[Content]] = [
+        [case_cell(c), f"{p.ratio:.2f}", p.name, p.versus, differing(p)] for c in cases for p in c.peers
+    ]
     return join(
         [
             tag(
                 "p",
-                "Our speed divided by the peer's on the same job, timed in turns. Above 1, quantkern is faster.",
+                "Our speed divided by the peer's on the same job, timed in turns. "
+                "Above 1, quantkern is faster.",
             ),
             grid(bar_figures("Against peers", ratios, "ours / peer")),
             folded(
@@ -140,8 +143,8 @@ def others_section(cases: Sequence[Case]) -> Html:
         [
             tag(
                 "p",
-                "Speeds are in 10⁹ elements a second. On most CPUs, 4Ki elements (4,096) fit the first cache, "
-                "64Ki the second and 1Mi the last; 64Mi come from memory. "
+                "Speeds are in 10⁹ elements a second. On most CPUs, 4Ki elements (4,096) fit "
+                "the first cache, 64Ki the second and 1Mi the last; 64Mi come from memory. "
                 "The memory limit is the speed of moving the same bytes and computing nothing.",
             ),
             grid(throughput_figure(name, variants[name]) for name in headlines),

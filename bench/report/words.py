@@ -74,7 +74,8 @@ def size_words(size: str) -> str:
     if found := re.fullmatch(r"(\d+)x\1(?:s(\d+))?-(\d+)(?:x(\d+))?-(\d+)(?:-(\d+))?(?:g(\d+))?", size):
         kernel, stride, height, width, channels, outputs, group = found.groups()
         return (
-            f"{kernel}×{kernel} kernel{f' at stride {stride}' if stride else ''}, {height}×{width or height} image, "
+            f"{kernel}×{kernel} kernel{f' at stride {stride}' if stride else ''}, "
+            + f"{height}×{width or height} image, "
             + (f"{channels} to {outputs} channels" if outputs else f"{channels} output channels")
             + (f", {group} to a group" if group else "")
         )

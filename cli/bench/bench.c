@@ -170,7 +170,7 @@ static int run_bench(int argc, char **argv) {
 
 const cli_command bench_command = {
     .name = "bench",
-    .summary = "Time every kernel on every tier that this CPU runs.",
+    .summary = "Time every kernel on every tier that this CPU runs",
     .synopsis = "[LIBRARY] [OPTION...]",
     .details =
         "Rows are named kernel/tier/size. A filter may give a size of your own: a length (1000, 48Ki),\n"

@@ -106,7 +106,7 @@ static int run_compare(int argc, char **argv) {
 
 const cli_command compare_command = {
     .name = "compare",
-    .summary = "Find slowdowns and changed bits between two builds, or two results files.",
+    .summary = "Find slowdowns and changed bits between two builds, or two results files",
     .synopsis = "OLD NEW [OPTION...]",
     .details =
         "OLD and NEW are two shared libraries, which are run in turns, or two files from\n"

@@ -113,7 +113,7 @@ static int run_score(int argc, char **argv) {
 
 const cli_command score_command = {
     .name = "score",
-    .summary = "Say how good this machine is at quantized inference, on one screen.",
+    .summary = "Say how good this machine is at quantized inference, on one screen",
     .synopsis = "[--json | --markdown] [OTHER.json] [OPTION...]",
     .details =
         "Checks the bits of the tier in use, then times nine jobs on one thread and on all of the fastest\n"

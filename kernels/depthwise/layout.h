@@ -62,8 +62,8 @@ QNT_INLINE void depthwise_pack_channel(const qnt_filter *filter, const qnt_packi
     int32_t sum = 0;
     for (size_t tap = 0; tap < filter->depth; tap++) {
         const int32_t weight = codes[tap] - qnt_filter_zero_point(filter, channel);
-        const int32_t high = (weight + (weight < 0 ? -1 : 1) * (DEPTHWISE_BASE / 2)) / DEPTHWISE_BASE;
         if (!V_HAS_DOT) {
+            const int32_t high = (weight + (weight < 0 ? -1 : 1) * (DEPTHWISE_BASE / 2)) / DEPTHWISE_BASE;
             uint8_t *digits = rows + tap / 2 * DEPTHWISE_ROW_BYTES + v_pair_slot(lane, tap % 2);
             digits[0] = (uint8_t)(weight - high * DEPTHWISE_BASE);
             digits[DEPTHWISE_ROW_BYTES / 2] = (uint8_t)high;

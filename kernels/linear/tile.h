@@ -297,7 +297,7 @@ QNT_INLINE void linear_tile(const linear_work *work, qnt_linear_form form, size_
     const qnt_linear_shape shape = qnt_linear_shape_of(form);
     const size_t chunks = shape.block ? shape.block / QNT_LINEAR_CHUNK : work->chunks;
     const bool one_panel = rows == LINEAR_ROWS || LINEAR_STREAMS == 1;
-    const bool long_run = LINEAR_LONG_RUNS && form == QNT_LINEAR_INT8 && one_panel;
+    const bool long_run = form == QNT_LINEAR_INT8 && one_panel ? LINEAR_LONG_RUNS : false;
     const size_t panels = one_panel ? 1 : work->panels, panel_bytes = work->panel_bytes;
     const uint8_t *staged = work->staged;
     linear_block b = {shape,      rows,        linear_stages(shape, rows), false, work->x, work->w,

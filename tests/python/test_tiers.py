@@ -12,7 +12,8 @@ from harness import on_x86
 
 BSD = {"": "neon", "dotprod": "neondot", "dotprod i8mm": "neoni8mm", "i8mm": "neon"}
 DOTPROD, I8MM, AVX512 = "hw.optional.arm.FEAT_DotProd", "hw.optional.arm.FEAT_I8MM", "hw.optional.avx512f"
-# The tier for what each system reports; see tests/systems/main.c. An Intel Mac's answers start with Darwin's release.
+# The tier for what each system reports; see tests/systems/main.c.
+# An Intel Mac's answers start with Darwin's release.
 SYSTEMS = {
     ("aarch64", "__FreeBSD__"): BSD,
     ("aarch64", "__OpenBSD__"): BSD,
@@ -90,7 +91,8 @@ def test_emulated_tiers_compile_whatever_cflags_switch_on(run, tmp_path):
 
 # All that the library takes from the C library's headers. Windows's own cannot be had here.
 C_LIBRARY = """#include <stddef.h>
-void *memcpy(void *, const void *, size_t), *memset(void *, int, size_t), *calloc(size_t, size_t), free(void *);
+void *memcpy(void *, const void *, size_t), *memset(void *, int, size_t), *calloc(size_t, size_t);
+void free(void *);
 size_t strlen(const char *);
 char *getenv(const char *);
 """
