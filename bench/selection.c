@@ -19,7 +19,8 @@ static bool check_filter(bench_selection selection, size_t index, failure *why) 
     const char *expected = bench_expected_size(&selection);
     return expected
                ? failed(why, "the size in '%s': expected %s", *selection.filters, expected)
-               : failed(why, "no case matches '%s'; 'quantkern bench --list' names them", *selection.filters);
+               : failed(why, "no case matches '%s'; 'quantkern bench --list' names them, as KERNEL/TIER/SIZE",
+                        *selection.filters);
 }
 
 bool select_workloads(const workload_request *request, bench_purpose purpose, bench_workload **workloads,

@@ -23,7 +23,9 @@ const char *bench_read_length(const bench_case *source, const char *text, bench_
     if (!number || !unit || count > 64 * (size_t)BENCH_MI / unit)
         return "a length from 1 to 64Mi, such as 1000, 48Ki or 2Mi";
     size->dims[0] = count * unit;
-    return size->dims[0] < source->multiple ? "a length of at least one of its rows or blocks" : NULL;
+    return size->dims[0] < source->multiple
+               ? "a length of at least one block, or one row: 4Ki for ggml's searches"
+               : NULL;
 }
 
 const char *bench_check_layer(double inputs, double weights, double outputs, double products) {

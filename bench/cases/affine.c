@@ -16,6 +16,14 @@ typedef struct affine_state {
 
 const bench_size bench_all_cores_sizes[] = {{.name = "64Mi", .dims = {64 * (size_t)BENCH_MI}}, {0}};
 
+static bool has_short_form(bench_job *job) {
+    const bench_affine *config = job->config;
+    const qnt_encoding *e = &config->encoding;
+    return config->real == QNT_FLOAT32 && (e->type == QNT_INT8 || e->type == QNT_UINT8) &&
+           !bench_threads(job) && !config->general && e->granularity == QNT_PER_TENSOR && !e->scheme &&
+           !e->ties && !e->reciprocal && !e->qmin && !e->qmax;
+}
+
 static affine_state *start(bench_job *job, qnt_type input_type, const void *input) {
     const bench_affine *config = job->config;
     const size_t columns = config->columns ? config->columns : job->n;
@@ -24,7 +32,11 @@ static affine_state *start(bench_job *job, qnt_type input_type, const void *inpu
     s->threads = bench_threads(job);
     p->input = (qnt_tensor){input, input_type, 2, {job->n / columns, columns}};
     p->encoding = config->encoding;
-    bench_require(job, BENCH_FUNCTION(job, qnt_group_count)(&p->input, &p->encoding, &p->groups));
+    /* A single file may hold nothing but a short form. */
+    if (has_short_form(job))
+        p->groups = 1;
+    else
+        bench_require(job, BENCH_FUNCTION(job, qnt_group_count)(&p->input, &p->encoding, &p->groups));
     return s;
 }
 
@@ -63,14 +75,6 @@ static void finish(bench_job *job, bench_affine_problem *p, const char *operatio
     bench_offer(job, operation, p, sizeof *p);
 }
 
-static bool has_short_form(bench_job *job) {
-    const bench_affine *config = job->config;
-    const qnt_encoding *e = &config->encoding;
-    return config->real == QNT_FLOAT32 && (e->type == QNT_INT8 || e->type == QNT_UINT8) &&
-           !bench_threads(job) && !config->general && e->granularity == QNT_PER_TENSOR && !e->scheme &&
-           !e->ties && !e->reciprocal && !e->qmin && !e->qmax;
-}
-
 #define SHORT_CALL(name)                                                                             \
     static qnt_status call_##name(void *state) {                                                     \
         const affine_state *s = state;                                                               \
@@ -94,11 +98,12 @@ static qnt_status call_quantize(void *state) {
 
 bench_call *bench_set_up_quantize(bench_job *job) {
     affine_state *s = start_on_reals(job);
-    s->quantize = BENCH_FUNCTION(job, qnt_quantize);
     give_params(job, &s->problem);
     finish(job, &s->problem, "quantize", s->problem.encoding.type, job->n);
-    if (!has_short_form(job))
+    if (!has_short_form(job)) {
+        s->quantize = BENCH_FUNCTION(job, qnt_quantize);
         return call_quantize;
+    }
     return s->problem.encoding.type == QNT_INT8 ? USE_SHORT_FORM(quantize_f32_i8)
                                                 : USE_SHORT_FORM(quantize_f32_u8);
 }
@@ -157,11 +162,12 @@ static const void *make_codes(bench_job *job, const qnt_encoding *encoding) {
 bench_call *bench_set_up_dequantize(bench_job *job) {
     const bench_affine *config = job->config;
     affine_state *s = start(job, config->encoding.type, make_codes(job, &config->encoding));
-    s->dequantize = BENCH_FUNCTION(job, qnt_dequantize);
     give_params(job, &s->problem);
     finish(job, &s->problem, "dequantize", config->real, job->n);
-    if (!has_short_form(job))
+    if (!has_short_form(job)) {
+        s->dequantize = BENCH_FUNCTION(job, qnt_dequantize);
         return call_dequantize;
+    }
     return config->encoding.type == QNT_INT8 ? USE_SHORT_FORM(dequantize_i8_f32)
                                              : USE_SHORT_FORM(dequantize_u8_f32);
 }
@@ -185,7 +191,9 @@ static qnt_status call_minmax_f32(void *state) {
 
 bench_call *bench_set_up_minmax(bench_job *job) {
     affine_state *s = start_on_reals(job);
-    s->minmax = BENCH_FUNCTION(job, qnt_minmax);
     finish(job, &s->problem, "minmax", QNT_FLOAT32, 2 * s->problem.groups);
-    return has_short_form(job) ? USE_SHORT_FORM(minmax_f32) : call_minmax;
+    if (has_short_form(job))
+        return USE_SHORT_FORM(minmax_f32);
+    s->minmax = BENCH_FUNCTION(job, qnt_minmax);
+    return call_minmax;
 }

@@ -59,11 +59,11 @@ static bool same_layout(const bench_arena *a, const bench_arena *b) {
 }
 
 output_change measure_output_change(bench_task *old, bench_task *new) {
-    output_change change = {0};
     const bench_arena *outputs = &new->outputs;
+    output_change change = {.reshaped = !same_layout(&old->outputs, outputs)};
     const bench_buffer *last = &outputs->buffers[outputs->count - 1];
     const size_t extent = (size_t)(last->data - outputs->start) + last->bytes;
-    uint8_t *before = same_layout(&old->outputs, outputs) ? malloc(extent + 1) : NULL;
+    uint8_t *before = change.reshaped ? NULL : malloc(extent + 1);
     if (!before)
         return change;
     uint64_t digest = 0;

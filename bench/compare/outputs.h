@@ -10,9 +10,10 @@ typedef struct output_change {
     double most_steps;       /* in codes, or in units in the last place */
     double most_difference;  /* among real outputs; infinite if one side is NaN or infinite */
     bool has_reals;          /* that changed */
+    bool reshaped;           /* the outputs have other types or sizes */
 } output_change;
 
-/* Calls both again. They must be ready, with outputs of the same types and sizes, or nothing is known. */
+/* Calls both again. They must be ready. */
 output_change measure_output_change(bench_task *old, bench_task *new);
 
 #endif

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/job.h"
+#include "bench/libraries/child.h"
 #include "bench/libraries/own_job.h"
 #include "support/text.h"
 
@@ -117,4 +119,35 @@ bool load_own_workloads(bench_library *library, const workload_request *request,
                       library->path);
     void *handle = library_load_copy(library, why);
     return handle && select_own_workloads(library, 1, handle, request, workloads, count, why);
+}
+
+typedef struct own_trial {
+    bench_task task;
+    bool finished;
+} own_trial;
+
+static void try_once(void *context) {
+    own_trial *trial = context;
+    uint64_t digest = 0;
+    if (bench_task_open(&trial->task) == BENCH_READY)
+        bench_task_check(&trial->task, &digest);
+    bench_task_close(&trial->task);
+    trial->finished = true;
+}
+
+bool own_workload_survives(const bench_workload *workload, bench_buffers *buffers, failure *why) {
+    own_trial *trial = child_memory(sizeof *trial);
+    if (!trial)
+        return failed_memory(why);
+    trial->task = (bench_task){.source = workload->source,
+                               .size = &workload->size,
+                               .tier = qnt_tier_name(QNT_TIER_scalar),
+                               .buffers = buffers};
+    char name[BENCH_NAME_SIZE];
+    bench_row_name(workload, "own", name);
+    const char *cause = NULL;
+    const bool ok =
+        child_run(try_once, trial, &cause, why) && (trial->finished || failed(why, "%s: %s", name, cause));
+    child_memory_free(trial, sizeof *trial);
+    return ok;
 }

@@ -2,6 +2,7 @@
 #ifndef QNT_BENCH_LIBRARIES_OWN_CASES_H
 #define QNT_BENCH_LIBRARIES_OWN_CASES_H
 
+#include "bench/buffers.h"
 #include "bench/libraries/library.h"
 #include "bench/selection.h"
 
@@ -14,5 +15,8 @@ bool select_own_workloads(const bench_library *libraries, size_t library_count, 
 /* Opens and loads the library at `library->path`, and does the same for it alone. Close it afterwards. */
 bool load_own_workloads(bench_library *library, const workload_request *request, bench_workload **workloads,
                         size_t *count, failure *why);
+
+/* Calls it once in a process of its own, and fails if it crashes, hangs or exits there. */
+bool own_workload_survives(const bench_workload *workload, bench_buffers *buffers, failure *why);
 
 #endif

@@ -14,6 +14,10 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
 
 
+def times(ratio: float) -> str:
+    return f"× {ratio:.{3 if ratio < 0.1 else 2}f}"
+
+
 def threads(count: int) -> str:
     return f"{count} thread{'s' * (count != 1)}"
 
@@ -33,7 +37,8 @@ def verdict(card: Card, subject: str = "") -> Html:
             f" On {card.tier}, some kernels do not give the published results.",
             class_="bad",
         )
-    return join([bits, *(tag("p", subject, "Warning: ", text, class_="warning") for text in card.warnings)])
+    warning = tag("p", subject, "Warning: ", "; ".join(card.warnings), class_="warning")
+    return join([bits, warning] if card.warnings else [bits])
 
 
 def speed_with_share(row: Row, column: int) -> Html:
@@ -67,11 +72,11 @@ def card_section(card: Card) -> Html:
 def ratio_table(titles: Sequence[Content], speeds: Mapping[Html, Sequence[float]]) -> Html:
     """Each row has a speed for each title. The first is the base of the ratios."""
     rows: list[list[Content]] = [
-        [label, tag("b", number(first)), *(noted(tag("b", number(s)), f"× {s / first:.2f}") for s in others)]
+        [label, tag("b", number(first)), *(noted(tag("b", number(s)), times(s / first)) for s in others)]
         for label, (first, *others) in speeds.items()
     ]
     means = [geometric_mean(row[index] / row[0] for row in speeds.values()) for index in range(len(titles))]
-    rows.append([tag("b", "Geometric mean"), *(tag("b", f"× {mean:.2f}") for mean in means)])
+    rows.append([tag("b", "Geometric mean"), *(tag("b", times(mean)) for mean in means)])
     return table(["", *titles], rows, "card")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cards import card_section, cards_side_by_side, number, ratio_table
+from cards import card_section, cards_side_by_side, number, ratio_table, times
 from history import history_section
 from machine import case_cell, grouped, headline_cases, kernel_sections
 from markup import Content, Html, folded, join, noted, table, tag
@@ -41,6 +41,26 @@ class Machine:
     history: Sequence[Run]
 
 
+def by_card(runs: Sequence[Run]) -> list[list[Run]]:
+    """A card of another tier, or with wrong bits, must not hide behind a later one."""
+
+    def kind(run: Run) -> str:
+        card = run.card or next((other.card for other in runs if other.card), None)
+        return f"{card.tier} {card.verified}" if card else ""
+
+    return list(grouped(runs, kind).values())
+
+
+def by_machine(runs: Sequence[Run]) -> list[list[Run]]:
+    """Oldest commit first in each."""
+    groups = grouped(runs, lambda run: "/".join(map(run.fact, ["fingerprint", "input", "threads"]))).values()
+    return [sorted(alike, key=age) for group in groups for alike in by_card(group)]
+
+
+def age(run: Run) -> tuple[str, str]:
+    return run.fact("commit_date") or run.fact("date"), run.fact("date")
+
+
 def make_machine(runs: Sequence[Run], prefix: str) -> Machine:
     # A later run of a few cases must not push a whole one off the page.
     most = max(len(run.cases) for run in runs)
@@ -67,7 +87,7 @@ def family_side_by_side(machines: Sequence[Machine], cases: Sequence[Case]) -> H
         if name not in run.cases:
             return ""
         speed, base = run.cases[name].best.speed, runs[0].cases.get(name)
-        ratio = f", × {speed / base.best.speed:.2f}" if base and run is not runs[0] else ""
+        ratio = f", {times(speed / base.best.speed)}" if base and run is not runs[0] else ""
         return noted(number(speed), run.cases[name].best_tier + ratio)
 
     rows = ([case_cell(c), *(cell(run, c.name) for run in runs), same_bits(runs, c.name)] for c in cases)
@@ -131,11 +151,12 @@ def summary_without_card(run: Run) -> Html:
         [case_cell(c), noted(tag("b", number(c.best.speed)), f"10⁹ {c.unit}/s, {c.best_tier}")]
         for c in headline_cases(cases)
     )
+    advice = tag("p", "These results hold no card; ", tag("code", "quantkern bench --score"), " adds one.")
     return join(
         [
             *([checked] if any("scalar" in case.tiers for case in cases) else []),
             table(["", "speed"], rows, "card"),
-            tag("p", "These results hold no card; ", tag("code", "quantkern bench --score"), " adds one."),
+            *([advice] if any(case.family != "own" for case in cases) else []),
         ]
     )
 
@@ -167,7 +188,7 @@ def build_details(machine: Machine) -> Html:
 
 
 def render(runs: Sequence[Run]) -> str:
-    groups = grouped(runs, lambda run: "/".join(map(run.fact, ["fingerprint", "input", "threads"]))).values()
+    groups = by_machine(runs)
     machines = [make_machine(group, f"{i}. " * (len(groups) > 1)) for i, group in enumerate(groups, 1)]
     sections = [("Machines side by side", side_by_side(machines))] if len(machines) > 1 else []
     sections += [(m.title, machine_section(m, f"machine-{i}")) for i, m in enumerate(machines)]

@@ -230,8 +230,8 @@ def read_folder(folder: Path) -> list[Run]:
 
 
 def read_runs(paths: Iterable[Path]) -> list[Run]:
-    """Oldest commit first, and each run once."""
+    """In the order given, and each run once."""
     runs: list[Run] = []
     for path in paths:
         runs += [run for run in (read_folder(path) if path.is_dir() else [read_run(path)]) if run not in runs]
-    return sorted(runs, key=lambda run: (run.fact("commit_date") or run.fact("date"), run.fact("date")))
+    return runs

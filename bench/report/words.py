@@ -37,6 +37,7 @@ INPUTS = {
 # Each key is a pattern, and its groups fill the words.
 VARIANTS = {
     "all-cores|threads": "on all cores",
+    "asymmetric": "codes with a zero point",
     "away": "ties round away from zero",
     r"(\d+)bit": "{} bits to a code",
     r"(\d+)-channels|columns(\d+)": "{} channels on the last axis",
@@ -51,6 +52,7 @@ VARIANTS = {
     "(float32|int32)": "{} output",
     "from-f32": "from float32",
     "gemmlowp": "gemmlowp's rounding",
+    "general": "through the general form of the call",
     "grouped": "in groups",
     "i(16|32)": "int{} codes",
     r"(i?q\d_\w+|uint4)": "{} weights",
@@ -60,6 +62,7 @@ VARIANTS = {
     "relu": INPUTS["relu"],
     "rows": "a channel for each row",
     r"rows(?:-of-)?(\d+)": "a channel for each row of {}",
+    "short": "through the short form of the call",
     "sparse": "mostly zeros",
     "symmetric": "symmetric codes",
     "to-f32": "to float32",

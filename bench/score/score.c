@@ -1,6 +1,8 @@
 #include "bench/score/score.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "bench/job.h"
@@ -23,11 +25,18 @@ static work_machine describe_machine(size_t workers) {
     return machine;
 }
 
+/* With a file's four digits, so that a card looks the same when it is read back. */
+static double as_stored(double figure) {
+    char text[32];
+    snprintf(text, sizeof text, "%.4g", figure);
+    return strtod(text, NULL);
+}
+
 static json_t *describe_column(const score_speeds *speeds, size_t index, score_column column) {
     const score_row *row = &score_rows[index];
     const double speed = speeds->of[index][column];
-    return json_pack("{sf sf}", "speed", speed, "limit_share",
-                     speed * row->cost(row->model) / speeds->of[row->limit][column]);
+    return json_pack("{sf sf}", "speed", as_stored(speed), "limit_share",
+                     as_stored(speed * row->cost(row->model) / speeds->of[row->limit][column]));
 }
 
 static json_t *describe_rows(const score_speeds *speeds, bool limits) {

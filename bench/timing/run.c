@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bench/input.h"
+#include "bench/libraries/own_cases.h"
 #include "bench/machine/cores.h"
 #include "bench/machine/machine.h"
 #include "bench/timing/measurement.h"
@@ -100,19 +102,26 @@ static timed_case time_case(void *context, size_t index) {
                                      .threads = request->threads,
                                      .cores = run->cores};
     char name[BENCH_NAME_SIZE], label[BENCH_NAME_SIZE + 32];
-    bench_row_name(workload, "*", name);
+    bench_row_name(workload, request->library ? "own" : "*", name);
     snprintf(label, sizeof label, "%s%s", run->done < run->count ? "" : "disturbed, so again: ", name);
     progress_show(run->done, run->count, label);
-    timed_case timed;
+    timed_case timed = {0};
     failure why;
-    if (!measure_workload(&rules, workload, &timed, &why)) {
+    if ((request->library && !own_workload_survives(workload, &run->buffers, &why)) ||
+        !measure_workload(&rules, workload, &timed, &why)) {
         request->fail(&why);
         run->any_wrong = true;
+    } else if (request->library && !json_array_size(timed.rows)) {
+        request->warn("%s is left out: its set-up declined", name);
     }
     return timed;
 }
 
 bool bench_run_time(bench_run *run) {
+    /* What the timed code prints must not end up among the results. */
+    fflush(stdout);
+    const int results = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
     for (; run->done < run->count; run->done++)
         run->cases[run->done] = time_case(run, run->done);
     disturbance_settle(run->cases, run->count, time_case, run, results_context(run->results));
@@ -121,6 +130,9 @@ bool bench_run_time(bench_run *run) {
         json_decref(run->cases[i].rows);
     }
     progress_clear();
+    fflush(stdout);
+    dup2(results, STDOUT_FILENO);
+    close(results);
     return !run->any_wrong;
 }
 

@@ -47,6 +47,8 @@ static int decimals(double speed) {
     return speed >= 99.95 ? 0 : speed >= 9.995 ? 1 : speed >= 0.9995 ? 2 : 3;
 }
 
+static void ratio_cell(card_writer *out, double ratio) { cell(out, "%.*f", ratio < 0.1 ? 3 : 2, ratio); }
+
 static bool is_true(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
 }
@@ -102,7 +104,7 @@ static void write_row(card_writer *out, const json_t *row, bool ratios) {
         cell(out, "%.*f", decimals(speed), speed);
         cell(out, "%.0f%%", 100 * results_number(figures, "limit_share"));
         if (ratios)
-            cell(out, "%.2f", results_number(figures, "ratio"));
+            ratio_cell(out, results_number(figures, "ratio"));
     }
 }
 
@@ -111,7 +113,7 @@ static void write_means(card_writer *out, const json_t *means) {
     for (size_t column = 0; column < CARD_COLUMNS; column++) {
         for (size_t blank = 0; blank < (column ? 2 : 4); blank++)
             cell(out, "%s", "");
-        cell(out, "%.2f", results_number(means, card_columns[column]));
+        ratio_cell(out, results_number(means, card_columns[column]));
     }
 }
 
@@ -136,6 +138,9 @@ static void write_notes(const card_writer *out, const json_t *card) {
     const json_t *warnings = json_object_get(card, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         line(out, "Warning: %s", json_string_value(json_array_get(warnings, i)));
+    warnings = json_object_get(json_object_get(card, "versus"), "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        line(out, "Warning for the other card: %s", json_string_value(json_array_get(warnings, i)));
 }
 
 static int write_card(const json_t *card, bool markdown) {

@@ -39,6 +39,8 @@ static void add_changed_bits(row_cells *cells, const compared_row *row) {
     const output_change *change = &row->outputs;
     APPEND(cells->text[CELL_VERDICT], ", %s",
            row->change_allowed ? "bits changed (allowed)" : "BITS CHANGED");
+    if (change->reshaped)
+        APPEND(cells->text[CELL_VERDICT], ": the outputs have another type or size");
     if (!change->changed)
         return;
     APPEND(cells->text[CELL_VERDICT], " in %zu of %zu %s", change->changed, change->outputs,

@@ -89,7 +89,7 @@ int print_verdict_markdown(comparison *result, bool passed) {
     if (notable)
         print_markdown_table(result, 0, notable);
     if (notable < shown) {
-        printf("\n<details><summary>%zu more cases</summary>\n", shown - notable);
+        printf("\n<details><summary>Other cases: %zu</summary>\n", shown - notable);
         print_markdown_table(result, notable, shown);
         puts("\n</details>");
     }

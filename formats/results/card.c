@@ -149,7 +149,7 @@ bool card_compare(json_t *card, const json_t *other, failure *why) {
         return false;
     json_t *versus =
         json_pack("{s{sf sf}}", "geometric_mean", card_columns[0], means[0], card_columns[1], means[1]);
-    static const char *const facts[] = {"cpu", "tier", "threads", "verified", "disturbed"};
+    static const char *const facts[] = {"cpu", "tier", "threads", "verified", "disturbed", "warnings"};
     int status = 0;
     for (size_t i = 0; i < sizeof facts / sizeof facts[0]; i++)
         status |= json_object_set(versus, facts[i], json_object_get(other, facts[i]));

@@ -38,7 +38,7 @@ void KERNEL(fake_quantize_f32)(const void *x, void *y, const qnt_tile *tile) {
         const float scale = tile->scales[row];
         const int32_t fewest = rule.qmin - qnt_tile_zero_point(tile, row),
                       most = fewest + rule.qmax - rule.qmin;
-        if (fewest >= -UINT8_MAX && most <= UINT8_MAX && !vmask_any(shortcut_refuses(vf32_set(scale))))
+        if (fewest >= -UINT8_MAX && most <= UINT8_MAX && shortcut_takes(scale))
             fake_quantize_by_shortcut(in, out, n, scale, fewest, most);
         else
             fake_quantize_dividing(in, out, qnt_tile_part(tile, QNT_BY_ROW, row, 0, n), QNT_BY_ROW);

@@ -14,10 +14,6 @@
 #if TILE_WIDENS
 #include "kernels/conv/winograd.h"
 #endif
-#define GEMM_SPLITS (TILE_WIDENS && QNT_ON(avx2))
-#if GEMM_SPLITS
-#include "kernels/gemm/split.h"
-#endif
 
 #define GEMM_STAGED_BYTES 15360
 /* Fewer rows can be staged deeper. The last 64 bytes of each are for what staging writes past the end. */
@@ -193,19 +189,17 @@ static void gemm_part(const qnt_layer_job *job, const qnt_layer_part *part) {
     gemm_strips(job, part, gemm_strip);
 }
 
-#if GEMM_SPLITS
-static void gemm_split_part(const qnt_layer_job *job, const qnt_layer_part *part) {
-    gemm_strips(job, part, split_index_of(job->filter)->chosen ? split_strip : gemm_strip);
+#if TILE_HAS_RIVAL
+QNT_INLINE qnt_layer_plan gemm_plan(const qnt_filter *filter, qnt_layer_traits traits);
+#else
+QNT_INLINE qnt_layer_plan gemm_plan(const qnt_filter *filter, qnt_layer_traits traits) {
+    (void)traits;
+    return tile_plan(filter, gemm_part);
 }
 #endif
 
 qnt_layer_plan KERNEL(gemm)(const qnt_filter *filter, qnt_layer_traits traits) {
-    (void)traits;
-#if GEMM_SPLITS
-    if (split_suits(filter, traits))
-        return split_plan(filter, gemm_split_part);
-#endif
-    return tile_plan(filter, gemm_part);
+    return gemm_plan(filter, traits);
 }
 
 qnt_layer_plan KERNEL(conv)(const qnt_filter *filter, qnt_layer_traits traits) {

@@ -17,6 +17,8 @@
  *
  *     tile_pair_rows(staged, row_bytes, rows, depth)   interleaves the staged rows
  *     tile_part_rows(sums, inputs)                     gives each row its own sums again
+ *
+ * A tier with a second kernel for some weights defines TILE_HAS_RIVAL as 1, and its own gemm_plan.
  */
 #ifndef QNT_KERNELS_GEMM_TILE_H_PER_TIER
 #define QNT_KERNELS_GEMM_TILE_H_PER_TIER
@@ -26,6 +28,9 @@
 
 #ifndef TILE_PAIRS
 #define TILE_PAIRS 0
+#endif
+#ifndef TILE_HAS_RIVAL
+#define TILE_HAS_RIVAL 0
 #endif
 #define TILE_MOST_PANELS 4U
 #define TILE_INPUT_BYTES ((size_t)(TILE_WIDENS ? 2 : 1))

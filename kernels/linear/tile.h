@@ -310,7 +310,7 @@ QNT_INLINE void linear_tile(const linear_work *work, qnt_linear_form form, size_
         if (long_run)
             linear_long_run(b, chunks);
         V_ROLLED
-        for (size_t c = 0; !long_run && c < chunks; c++) {
+        for (size_t c = long_run ? chunks : 0; c < chunks; c++) {
             V_ROLLED
             for (size_t p = 0; p < panels; p++)
                 linear_chunk(linear_in_panel(b, p, panel_bytes), staged, c);

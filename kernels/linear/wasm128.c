@@ -73,8 +73,10 @@ QNT_INLINE void linear_run(linear_part parts[LINEAR_ROWS][LINEAR_VECTORS], linea
         for (size_t v = 0; v < LINEAR_VECTORS; v += vectors)
             linear_sum_steps(parts + r, v, rows, vectors, x + r * linear_x_chunk_bytes(b.shape), w, b.shape);
     }
+    if (!linear_is_seeded(b.shape))
+        return;
     V_UNROLLED
-    for (size_t i = 0; linear_is_seeded(b.shape) && i < b.rows * LINEAR_VECTORS; i++) {
+    for (size_t i = 0; i < b.rows * LINEAR_VECTORS; i++) {
         linear_part *part = &parts[i / LINEAR_VECTORS][i % LINEAR_VECTORS];
         *part = vi32_add(*part, vi32_set(linear_run_seed(b, i / LINEAR_VECTORS, c, first)));
     }

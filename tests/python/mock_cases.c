@@ -15,6 +15,9 @@
 #ifndef TYPE
 #define TYPE QNT_INT4
 #endif
+#ifndef ENDING
+#define ENDING raise(SIGSEGV)
+#endif
 #ifdef VERSION
 #undef QNT_CASES_VERSION
 #define QNT_CASES_VERSION VERSION
@@ -42,7 +45,7 @@ static void crash(void *state) {
     if (CHANGED) {
         puts("last words");
         fflush(stdout);
-        raise(SIGSEGV);
+        ENDING;
     }
 }
 

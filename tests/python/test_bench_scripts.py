@@ -89,6 +89,17 @@ def test_the_report_opens_with_the_card_and_ends_with_the_build(report, root, sa
     assert "<script" not in page
 
 
+@pytest.mark.parametrize("change", [{"tier": "sse4"}, {"verified": False}])
+def test_one_machines_unlike_cards_stand_side_by_side_in_the_order_given(report, root, tmp_path, change):
+    later = root / "tests/samples/score-v1.json"
+    card = json.loads(later.read_text()) | change | {"date": "2000"}
+    for row in card["rows"]:
+        row["all_cores"]["speed"] /= 20
+    (tmp_path / "earlier.json").write_text(json.dumps(card))
+    report(later, tmp_path / "earlier.json", "-o", tmp_path / "page.html")
+    assert "× 0.050" in (tmp_path / "page.html").read_text()
+
+
 def test_the_report_has_words_for_every_size_and_variant(root, quantkern):
     words = runpy.run_path(str(root / "bench/report/words.py"))
     for name in (
@@ -244,6 +255,27 @@ def test_regress_works_in_another_repository(root, build, tmp_path):
     assert "building HEAD" not in done.stderr
     assert (tmp_path / "report.xml").exists()
     assert not (folder / "cases.plugin").exists()
+
+
+@pytest.mark.slow
+def test_regress_sees_a_backdated_file_and_stops_at_a_typo(root, build, tmp_path):
+    folder = tmp_path / "project"
+    options = {"cwd": folder, "env": {**os.environ, "QUANTKERN_REGRESS": str(tmp_path / "cache")}}
+    run("git", "init", "-q", folder)
+    example = (root / "examples/own_kernels.c").read_text()
+    (folder / "cases.c").write_text(example)
+    run("git", "add", "-A", cwd=folder)
+    run("git", "-c", "user.name=test", "-c", "user.email=t@example.com", "commit", "-qm", "Add", cwd=folder)
+    run("git", "rm", "-q", "--cached", "cases.c", cwd=folder)
+    making = f"[ cases.so -nt cases.c ] || cc -shared -fPIC '-I{root}/include' cases.c -lm -o cases.so"
+    regress = [root / "scripts/regress", "--quantkern", build / "quantkern", "--build", making]
+    regress += ["--library", "cases.so", "--quick", "--threshold", "200", "--filter", "*/4096"]
+    for typo in [["--treshold", "2"], ["HEAD"]]:
+        assert "building" not in run(*regress, *typo, status=128, **options).stderr
+    run(*regress, **options)
+    (folder / "cases.c").write_text(example.replace("1e-6F", "1e-3F"))
+    os.utime(folder / "cases.c", (10**9, 10**9))
+    assert "1 with changed bits" in run(*regress, status=1, **options).stdout
 
 
 @pytest.mark.slow

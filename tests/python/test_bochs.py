@@ -1,5 +1,7 @@
 """The library's own AVX-512 and VNNI machine code, and its dispatcher, on Bochs's CPUs."""
 
+import re
+
 import pytest
 from consumers import WARNINGS
 from harness import on_x86, passes
@@ -14,7 +16,7 @@ def bochs(run, build):
     def boot(*options, folder=build):
         """Gives the dispatcher's choice, and the tiers whose instructions did not fault."""
         output = run("scripts/bochs", *options, env={"QUANTKERN_BUILD": str(folder)})
-        facts = dict(line.split(": ") for line in output.splitlines()[:-1])
+        facts = dict(re.findall(r"^([\w-]+): (.*)$", output, re.MULTILINE))
         assert facts["before-slot"] == facts["after-slot"] == "page fault"
         assert {facts[tier] for tier in PROBED} <= {"runs", "illegal instruction"}
         assert passes(output)

@@ -70,6 +70,23 @@ def test_bench_skips_a_case_that_declines(quantkern, plain):
     assert [row["name"] for row in results["benchmarks"]] == ["codes/own/8"]
 
 
+@pytest.mark.parametrize(
+    ("ending", "cause"), [("raise(SIGSEGV)", "Segmentation"), ("exit(0)", "ended the process")]
+)
+def test_bench_names_a_case_that_dies_and_times_the_rest(quantkern, library, ending, cause):
+    path = library("-DCHANGED", f"-DENDING={ending}")
+    done = quantkern("bench", path, "--quick", "--json", "--filter", "c*", status=1)
+    assert "crashes/own/8: " in done.stderr and cause in done.stderr
+    assert [row["name"] for row in json.loads(done.stdout)["benchmarks"]] == ["codes/own/8"]
+
+
+def test_what_a_case_prints_stays_out_of_the_results(quantkern, library):
+    path = library("-DCHANGED", "-DENDING=usleep(2000)")
+    done = quantkern("bench", path, "--quick", "--json", "--filter", "crashes")
+    assert "last words" in done.stderr
+    assert len(json.loads(done.stdout)["benchmarks"]) == 1
+
+
 def test_names_stay_text(quantkern, library, tmp_path):
     path = library(r'-DNAME="</a>|%s&\033[2J\377\357\277\277"')
     pair = [path, path, *LOOSE, "--filter", "<*"]
@@ -100,6 +117,11 @@ def test_bad_lists_are_refused(quantkern, library, plain, flag, cause):
         message = quantkern(*command, status=2).stderr
         assert path.name in message
         assert cause in message
+
+
+def test_outputs_of_another_type_are_named(quantkern, library, plain):
+    done = quantkern("compare", plain, library("-DTYPE=QNT_INT8"), *LOOSE, "--filter", "codes", status=1)
+    assert "another type or size" in done.stdout
 
 
 def test_a_request_that_cannot_be_met_breaks_the_case(quantkern, library, plain):

@@ -63,7 +63,7 @@ def test_bench_keeps_the_card_in_its_results_and_ends_with_it(quantkern, tmp_pat
 def test_a_card_fits_a_screen(quantkern, sample):
     for operands, width in [([], 80), ([sample], 100)]:
         lines = quantkern("score", "--from", sample, *operands).stdout.splitlines()
-        assert len(lines) <= 24
+        assert sum(not line.startswith("Warning") for line in lines) <= 24
         assert max(map(len, lines)) <= width
         assert "verified" in lines[2]
         assert any("layers alone" in line for line in lines)
@@ -83,6 +83,11 @@ def test_ratios_follow_the_rows_names(quantkern, sample, edited):
     table = quantkern("score", "--markdown", "--from", sample, other).stdout
     assert f"| Geometric mean |  |  |  |  | {mean:.2f} |  |  | 1.00 |" in table
     assert {line.count("|") for line in table.splitlines() if line.startswith("|")} == {10}
+
+
+def test_the_other_cards_warnings_are_shown(quantkern, sample, edited):
+    other = edited(lambda card: card.update(warnings=["an emulator"]))
+    assert "for the other card: an emulator" in quantkern("score", "--from", sample, other).stdout
 
 
 def test_a_stored_cards_text_stays_text_and_wrong_bits_fail(quantkern, edited):
