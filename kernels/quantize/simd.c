@@ -30,11 +30,16 @@ QNT_NOINLINE size_t quantize_by_reciprocal(const void *x, uint8_t *q, const qnt_
 
 QNT_INLINE bool quantize_is_whole(qnt_code_rule rule) { return rule.qmax - rule.qmin == UINT8_MAX; }
 
+QNT_NOINLINE bool quantize_all_zero(const int32_t *zero_points, size_t n) {
+    vint bits = vi32_set(0);
+    V_FOR_EACH(i, count, 0, n, { bits = v_or(bits, vi32_load_code(zero_points, i, QNT_INT32, count)); });
+    return vi32_reduce_max(vi32_abs(bits)) == 0;
+}
+
 QNT_INLINE bool quantize_is_centred(const qnt_tile *tile, size_t groups) {
-    size_t group = 0;
-    while (tile->zero_points && group < groups && tile->zero_points[group] == 0)
-        group++;
-    return !tile->zero_points || group == groups;
+    const int32_t *zero_points = tile->zero_points;
+    return !zero_points || groups == 0 ||
+           (zero_points[0] == 0 && (groups == 1 || quantize_all_zero(zero_points, groups)));
 }
 
 QNT_INLINE quantize_rows_fn *quantize_choose(const qnt_tile *tile, quantize_loops loops) {
