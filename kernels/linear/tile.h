@@ -245,7 +245,9 @@ QNT_INLINE void linear_close_block(linear_block b) {
 /* A staged tile fetches what will be staged next. Several fast streams lose by asking for much at once. */
 QNT_INLINE void linear_read_ahead(linear_block b, const uint8_t *w, size_t bytes) {
     const size_t ahead = LINEAR_STREAMS == 1 ? 6144 : b.rows <= 2 && b.shape.bits == 8 ? 256 : 1024;
-    v_read_ahead(w, b.is_staged ? LINEAR_STAGED_BYTES / 8 * (b.shape.bits + 1) : ahead, bytes);
+    V_UNROLLED
+    for (size_t line = 0; line < bytes; line += QNT_CACHE_LINE)
+        v_read_ahead(w + line, b.is_staged ? LINEAR_STAGED_BYTES / 8 * (b.shape.bits + 1) : ahead, 1);
 }
 
 QNT_INLINE void linear_chunk(linear_block b, const uint8_t *staged, size_t c) {
