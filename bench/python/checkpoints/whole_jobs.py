@@ -99,15 +99,10 @@ def measure_growth(quantkern: Path, model: Path, folder: Path, rounds: int) -> N
     }
     costs = list(run_in_turns(jobs, rounds).values())
     rows = [
-        [
-            name,
-            f"{cost.seconds:.3f}",
-            f"{cost.seconds / costs[i - i % 2].seconds:.1f}×",
-            f"{cost.peak_bytes / MIB:.0f} MiB",
-        ]
+        [name, f"{cost.seconds / costs[i - i % 2].seconds:.1f}×", f"{cost.peak_bytes / MIB:.0f} MiB"]
         for i, (name, cost) in enumerate(zip(names, costs, strict=True))
     ]
-    print_table(["Input", "Seconds", "Growth", "Peak memory"], rows)
+    print_table(["Input", "Growth in time", "Peak memory"], rows)
 
 
 def main() -> None:
