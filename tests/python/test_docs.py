@@ -59,8 +59,9 @@ def test_the_command_reference_is_current(root, build):
     assert (root / "docs/commands.md").read_text() == (build / "packaging/manuals/commands.md").read_text()
 
 
-def test_the_readme_shows_the_committed_card(quantkern, root):
-    (card,) = blocks(root / "README.md", "text")
+@pytest.mark.parametrize("page", ["README.md", "docs/benchmarks.md"])
+def test_the_pages_show_the_committed_card(quantkern, root, page):
+    (card,) = blocks(root / page, "text")
     assert any(
         quantkern("score", "--from", path).stdout.startswith(card) for path in root.glob("results/*.json")
     )
