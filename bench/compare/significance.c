@@ -4,13 +4,17 @@
 
 static const double alpha = 0.05;
 
+/* Where the linker puts a function decides a few branch predictions in each call. Fresh processes cannot vary
+ * that, since they move a library by whole pages. */
+static double placement_allowance(double nanoseconds) { return fmin(25 / nanoseconds, 0.05); }
+
 size_t processes_needed(size_t rows) { return 13 + (size_t)ceil(1.25 * log2((double)rows)); }
 
 static void describe(row_samples *entry, double threshold) {
     compared_row *row = entry->row;
     const interval noise = median_interval(entry->self_changes, entry->count, alpha);
-    row->margin = fmax(threshold, fmax(-noise.low, noise.high));
     row->old_time = median_of(entry->old_times, entry->count);
+    row->margin = fmax(fmax(threshold, placement_allowance(row->old_time)), fmax(-noise.low, noise.high));
     row->new_time = row->old_time * exp(median_of(entry->changes, entry->count));
     row->verdict = VERDICT_INCONCLUSIVE;
 }

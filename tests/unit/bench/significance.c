@@ -11,13 +11,17 @@ static double noise(double width) {
     return width * ((double)(bench_random(index++) >> 11) * 0x1p-52 - 1);
 }
 
-static void simulate(size_t row, double change, double self_change, double width) {
+static void simulate_call(size_t row, double nanoseconds, double change, double self_change, double width) {
     entries[row] = (row_samples){.row = &rows[row], .count = processes_needed(ROWS)};
     for (size_t i = 0; i < entries[row].count; i++) {
         entries[row].changes[i] = change + noise(width);
         entries[row].self_changes[i] = self_change + noise(0.001);
-        entries[row].old_times[i] = 100;
+        entries[row].old_times[i] = nanoseconds;
     }
+}
+
+static void simulate(size_t row, double change, double self_change, double width) {
+    simulate_call(row, 5000, change, self_change, width);
 }
 
 TEST(the_interval_is_the_sign_tests) {
@@ -48,6 +52,16 @@ TEST(a_library_that_differs_from_itself_raises_the_bar) {
     simulate(0, 0.05, -0.08, 0.01);
     judge_significance(entries, 1, 0.03);
     assert_int_equal(rows[0].verdict, VERDICT_INCONCLUSIVE);
+}
+
+TEST(a_short_call_must_change_by_more_than_its_placement_can_explain) {
+    simulate_call(0, 400, 0.04, 0, 0.002);
+    simulate_call(1, 1000, 0.04, 0, 0.002);
+    simulate_call(2, 10, 0.06, 0, 0.002);
+    judge_significance(entries, 3, 0.01);
+    assert_int_equal(rows[0].verdict, VERDICT_INCONCLUSIVE);
+    assert_int_equal(rows[1].verdict, VERDICT_SLOWER);
+    assert_int_equal(rows[2].verdict, VERDICT_SLOWER);
 }
 
 TEST(two_stray_processes_hide_nothing) {
