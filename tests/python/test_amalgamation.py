@@ -304,6 +304,8 @@ def test_each_function_stands_alone(run, build, tmp_path):
     """The unit tests, with each function replaced by a build of it alone. A missing kernel crashes them."""
     functions = set(api.FUNCTIONS) - api.matching(families.ALWAYS.split())
     groups = {frozenset(api.with_handles({name})) for name in functions}
+    # These builds are scalar, and the tests must be told so: some look at how a tier packs its weights.
+    groups.add(frozenset({"qnt_isa", "qnt_set_isa", "qnt_supported_isa"}))
     objects = [lone_object(run, tmp_path, group) for group in groups]
     targets = r"tests/unit/(?:affine|calibrate|layers|lowbit|mnn|range)_\w+(?=: c\w*_LINKER)"
     programs = re.findall(targets, run("ninja", "-C", build, "-t", "targets", "all"))
