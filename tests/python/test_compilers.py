@@ -25,17 +25,23 @@ def test_other_simde(run, root, tmp_path, version):
     prefix = root / ".cache" / f"simde-{version}"
     if not (prefix / "include/simde").exists():
         conda_install(run, prefix, "--no-deps", f"simde={version}")
+    # 0.7.2 does not install this header, and the system's must not take its place.
+    absent = tmp_path / "absent"
+    (absent / "simde/wasm").mkdir(parents=True)
+    (absent / "simde/wasm/simd128.h").write_text("#error not in this version\n")
     options = [
         "-Demulated=enabled",
         "-Dbench=disabled",
         "-Dpeers=disabled",
-        f"-Dc_args=-isystem{prefix}/include",
+        f"-Dc_args=-isystem{prefix}/include -isystem{absent}",
     ]
     run("meson", "setup", tmp_path, *options)
     run("ninja", "-C", tmp_path, "quantkern")
     headers = run("ninja", "-C", tmp_path, "-t", "deps")
     assert f"{prefix}/include/simde/" in headers and "/usr/include/simde/" not in headers
-    assert passes(run(tmp_path / "quantkern", "verify", "--emulated"))
+    output = run(tmp_path / "quantkern", "verify", "--emulated")
+    assert passes(output)
+    assert ("wasm128" in output) == (version != "0.7.2")
 
 
 @pytest.fixture(scope="session")
