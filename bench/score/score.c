@@ -11,6 +11,7 @@
 #include "bench/score/rounds.h"
 #include "bench/timing/gbench.h"
 #include "formats/results/card.h"
+#include "formats/results/results.h"
 #include "support/pool.h"
 #include "support/progress.h"
 
@@ -25,10 +26,10 @@ static work_machine describe_machine(size_t workers) {
     return machine;
 }
 
-/* With a file's four digits, so that a card looks the same when it is read back. */
+/* With a file's digits, so that a card looks the same when it is read back. */
 static double as_stored(double figure) {
     char text[32];
-    snprintf(text, sizeof text, "%.4g", figure);
+    snprintf(text, sizeof text, "%.*g", RESULTS_DIGITS, figure);
     return strtod(text, NULL);
 }
 

@@ -157,7 +157,7 @@ bool card_compare(json_t *card, const json_t *other, failure *why) {
 }
 
 bool card_print(FILE *stream, const json_t *card) {
-    const int status = json_dumpf(card, stream, JSON_INDENT(1) | JSON_REAL_PRECISION(4));
+    const int status = json_dumpf(card, stream, JSON_INDENT(1) | JSON_REAL_PRECISION(RESULTS_DIGITS));
     fputc('\n', stream);
     return status == 0 || ferror(stream);
 }

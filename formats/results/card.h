@@ -24,7 +24,7 @@ bool card_has_rows(const json_t *card, json_int_t rows_version, failure *why);
  */
 bool card_compare(json_t *card, const json_t *other, failure *why);
 
-/* With four digits for each number. False only without memory. */
+/* With RESULTS_DIGITS for each number. False only without memory. */
 bool card_print(FILE *stream, const json_t *card);
 
 #endif

@@ -122,15 +122,18 @@ json_t *results_parse(const void *bytes, size_t size, failure *why) {
 bool results_print(FILE *stream, const json_t *results) {
     const json_t *rows = results_rows(results);
     fputs("{\n\"context\": ", stream);
-    int status = json_dumpf(results_context(results), stream, JSON_INDENT(1) | JSON_REAL_PRECISION(4));
+    int status =
+        json_dumpf(results_context(results), stream, JSON_INDENT(1) | JSON_REAL_PRECISION(RESULTS_DIGITS));
     if (results_card(results)) {
         fputs(",\n\"score\": ", stream);
-        status |= json_dumpf(results_card(results), stream, JSON_INDENT(1) | JSON_REAL_PRECISION(4));
+        status |=
+            json_dumpf(results_card(results), stream, JSON_INDENT(1) | JSON_REAL_PRECISION(RESULTS_DIGITS));
     }
     fputs(",\n\"benchmarks\": [", stream);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         fputs(i ? ",\n" : "\n", stream);
-        status |= json_dumpf(json_array_get(rows, i), stream, JSON_COMPACT | JSON_REAL_PRECISION(4));
+        status |=
+            json_dumpf(json_array_get(rows, i), stream, JSON_COMPACT | JSON_REAL_PRECISION(RESULTS_DIGITS));
     }
     fputs("\n]\n}\n", stream);
     return status == 0 || ferror(stream);

@@ -7,11 +7,12 @@
 #define RESULTS_FORMAT "quantkern-results"
 #define RESULTS_VERSION 1
 #define RESULTS_NAME_LIMIT 128 /* a row's name is shorter than this */
+#define RESULTS_DIGITS 4       /* of each number in a file */
 
 /* A document that is whole and that this release understands, so that the accessors below are safe on it. */
 json_t *results_parse(const void *bytes, size_t size, failure *why);
 
-/* One line for each row, and four digits for each number. False only without memory. */
+/* One line for each row, and RESULTS_DIGITS for each number. False only without memory. */
 bool results_print(FILE *stream, const json_t *results);
 
 static inline json_t *results_context(const json_t *results) { return json_object_get(results, "context"); }
